@@ -1,0 +1,21 @@
+/* Whole files and their paths. `blame` is the place that named the file, for the diagnostic. */
+#pragma once
+
+#include "base/diag.h"
+
+enum { MAX_TEXT_FILE_BYTES = 256 << 20 };
+
+/* The path "-" is standard input. The bytes are followed by a zero. NULL on failure. */
+uint8_t *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Span blame,
+                   Diag *diag);
+Source *file_read_source(Arena *arena, const char *path, Span blame, Diag *diag);
+/* Writes the whole file or leaves the old one. The path "-" is standard output. */
+bool file_write(const char *path, const void *bytes, size_t size, Diag *diag);
+/* Whether the path names a regular file. */
+bool file_exists(const char *path);
+
+/* `path` as seen from the folder that holds `file`. */
+const char *path_beside(Arena *arena, const char *file, const char *path);
+const char *path_base_name(const char *path);
+/* Ignores letter case. `extension` includes its dot. */
+bool path_has_extension(const char *path, const char *extension);
