@@ -1,0 +1,177 @@
+#include "isa/encoding.h"
+
+#include "base/bits.h"
+
+static void add_slot(Syntax *syntax, bool is_dst, unsigned position, OperandType type,
+                     unsigned dwords, unsigned allowed) {
+    syntax->slots[syntax->count++] =
+        (Slot){is_dst, (uint8_t)position, (uint8_t)type, (uint8_t)dwords, (uint8_t)allowed};
+}
+
+static void add_memory_source(Syntax *syntax, unsigned position, unsigned dwords,
+                              unsigned allowed) {
+    add_slot(syntax, false, position, TYPE_U32, dwords, allowed);
+}
+
+static Syntax memory_syntax(const OpcodeInfo *info, bool returns) {
+    Syntax syntax = {0};
+    unsigned dwords = (info->bytes + 3U) / 4;
+    if (info->format == FORMAT_SMEM) {
+        add_slot(&syntax, true, 0, TYPE_U32, dwords, ALLOW_SGPR);
+        add_memory_source(&syntax, SRC_BASE, 2, ALLOW_SGPR);
+        add_memory_source(&syntax, SRC_EXTRA, 1, ALLOW_SGPR | ALLOW_CONSTANT);
+        return syntax;
+    }
+    bool is_ds = info->format == FORMAT_DS, is_scratch = info->format == FORMAT_SCRATCH;
+    if (info->access == ACCESS_LOAD || info->flags & RETURNS ||
+        (info->access == ACCESS_ATOMIC && !is_ds && returns))
+        add_slot(&syntax, true, 0, TYPE_U32, dwords, ALLOW_VGPR);
+    add_memory_source(&syntax, SRC_ADDRESS, is_ds || is_scratch,
+                      ALLOW_VGPR | (is_scratch ? ALLOW_OFF : 0));
+    if (info->access != ACCESS_LOAD)
+        add_memory_source(&syntax, SRC_DATA,
+                          info->atomic == ATOMIC_CMPSWAP && !is_ds ? 2 * dwords : dwords,
+                          ALLOW_VGPR);
+    if (info->flags & TWO_DATA) add_memory_source(&syntax, SRC_EXTRA, dwords, ALLOW_VGPR);
+    if (!is_ds) add_memory_source(&syntax, SRC_BASE, is_scratch ? 1 : 2, ALLOW_SGPR | ALLOW_OFF);
+    return syntax;
+}
+
+static unsigned allowed_sources(const OpcodeInfo *info, OperandType type, unsigned position) {
+    if (type == TYPE_ANY) return ALLOW_SGPR | ALLOW_VGPR | ALLOW_CONSTANT | ALLOW_OFF;
+    if (type_is_immediate(type)) return ALLOW_CONSTANT;
+    if (info->format == FORMAT_SOPK || (type == TYPE_MASK && info->format != FORMAT_PSEUDO))
+        return ALLOW_SGPR;
+    if (!format_is_valu(info->format)) return ALLOW_SGPR | ALLOW_CONSTANT;
+    if (info->flags & CROSSES_LANES) {
+        bool is_writelane = info == opcode_info(OP_v_writelane_b32);
+        return position == 0 && !is_writelane ? ALLOW_VGPR : ALLOW_SGPR | ALLOW_CONSTANT;
+    }
+    return ALLOW_SGPR | ALLOW_VGPR | ALLOW_CONSTANT;
+}
+
+Syntax encoding_syntax(Opcode opcode, Mode mode, bool returns) {
+    const OpcodeInfo *info = opcode_info(opcode);
+    if (info->access) return memory_syntax(info, returns);
+    Syntax syntax = {0};
+    bool writes_only_exec =
+        info->format == FORMAT_VOPC && info->flags & WRITES_EXEC && !mode.target->cmpx_writes_mask;
+    for (unsigned i = 0; i < MAX_DESTINATIONS && info->dst[i] && !writes_only_exec; i++) {
+        bool is_vector = format_is_valu(info->format) && info->dst[i] != TYPE_MASK &&
+                         !(info->flags & SCALAR_DST);
+        add_slot(&syntax, true, i, info->dst[i],
+                 (type_bits(info->dst[i], mode.wave_size) + 31) / 32,
+                 is_vector ? ALLOW_VGPR : ALLOW_SGPR);
+    }
+    for (unsigned i = 0; i < MAX_SOURCES && info->src[i]; i++)
+        if (i != 2 || !(info->flags & C_IS_DST))
+            add_slot(&syntax, false, i, info->src[i],
+                     (type_bits(info->src[i], mode.wave_size) + 31) / 32,
+                     allowed_sources(info, info->src[i], i));
+    return syntax;
+}
+
+const char *encoding_inline_float(uint64_t bits, unsigned width) {
+    static const struct {
+        const char *text;
+        uint16_t f16;
+        uint32_t f32;
+        uint64_t f64;
+    } floats[] = {
+        {"0.5", 0x3800, 0x3f000000, 0x3fe0000000000000},
+        {"-0.5", 0xb800, 0xbf000000, 0xbfe0000000000000},
+        {"1.0", 0x3c00, 0x3f800000, 0x3ff0000000000000},
+        {"-1.0", 0xbc00, 0xbf800000, 0xbff0000000000000},
+        {"2.0", 0x4000, 0x40000000, 0x4000000000000000},
+        {"-2.0", 0xc000, 0xc0000000, 0xc000000000000000},
+        {"4.0", 0x4400, 0x40800000, 0x4010000000000000},
+        {"-4.0", 0xc400, 0xc0800000, 0xc010000000000000},
+        {"0.15915494309189532", 0x3118, 0x3e22f983, 0x3fc45f306dc9c882},
+    };
+    for (size_t i = 0; i < COUNT_OF(floats); i++)
+        if (bits == (width == 16 ? floats[i].f16 : width == 32 ? floats[i].f32 : floats[i].f64))
+            return floats[i].text;
+    return NULL;
+}
+
+bool encoding_needs_literal(Operand operand, OperandType type, unsigned wave_size) {
+    if (type_is_immediate(type) || type == TYPE_NONE) return false;
+    if (operand.kind != OPERAND_CONSTANT) return operand.kind == OPERAND_SYMBOL;
+    unsigned width = type_bits(type, wave_size);
+    int64_t value = sign_extend(operand.value, width);
+    return (value < -16 || value > 64) && !encoding_inline_float(operand.value, width);
+}
+
+bool encoding_has_e32(Opcode opcode, const Target *target) {
+    const OpcodeInfo *info = opcode_info(opcode);
+    return info->format >= FORMAT_VOP1 && info->format <= FORMAT_VOPC &&
+           !(info->flags & VOP3_ON_RDNA && target->generation >= 10);
+}
+
+bool encoding_fits_e32(const Instruction *instruction, Mode mode) {
+    const OpcodeInfo *info = instruction_info(instruction);
+    if (!encoding_has_e32(instruction->opcode, mode.target)) return false;
+    if (info->src[1] && instruction->src[1].kind != OPERAND_VGPR) return false;
+    for (unsigned i = 0; i < MAX_DESTINATIONS; i++)
+        if (info->dst[i] == TYPE_MASK && instruction->dst[i].kind &&
+            !operand_is_sgpr(instruction->dst[i], REG_VCC))
+            return false;
+    for (unsigned i = 0; i < MAX_SOURCES; i++) {
+        Operand source = instruction->src[i];
+        if (source.neg || source.abs ||
+            (info->src[i] == TYPE_MASK && !operand_is_sgpr(source, REG_VCC)))
+            return false;
+    }
+    return true;
+}
+
+Form encoding_form(const Instruction *instruction, Mode mode) {
+    if (instruction->form != FORM_ANY || !format_is_valu(instruction_info(instruction)->format))
+        return instruction->form;
+    return encoding_fits_e32(instruction, mode) ? FORM_E32 : FORM_E64;
+}
+
+static unsigned count_different(const Instruction *instruction, Mode mode, bool with_sgprs) {
+    const OpcodeInfo *info = instruction_info(instruction);
+    unsigned count = 0;
+    for (unsigned i = 0; i < MAX_SOURCES; i++) {
+        Operand source = instruction->src[i];
+        bool is_sgpr = source.kind == OPERAND_SGPR && source.index != REG_NULL;
+        bool counts =
+            is_sgpr ? with_sgprs : encoding_needs_literal(source, info->src[i], mode.wave_size);
+        for (unsigned earlier = 0; earlier < i; earlier++) {
+            Operand other = instruction->src[earlier];
+            counts &= other.kind != source.kind || other.index != source.index ||
+                      other.dwords != source.dwords || other.value != source.value;
+        }
+        count += counts;
+    }
+    return count;
+}
+
+unsigned encoding_constant_bus_uses(const Instruction *instruction, Mode mode) {
+    return count_different(instruction, mode, true) + opcode_has(instruction->opcode, READS_VCC);
+}
+
+unsigned encoding_constant_bus_limit(const Instruction *instruction, Mode mode) {
+    if (instruction->opcode == OP_v_writelane_b32) return 2; /* the lane number has its own path */
+    return opcode_has(instruction->opcode, ONE_SCALAR_SOURCE) ? 1 : mode.target->constant_bus_limit;
+}
+
+unsigned encoding_literal_count(const Instruction *instruction, Mode mode) {
+    return count_different(instruction, mode, false);
+}
+
+bool encoding_offset_fits(Format format, const Target *target, int64_t offset) {
+    if (format == FORMAT_DS) return offset >= 0 && offset <= UINT16_MAX;
+    unsigned bits = format == FORMAT_SMEM ? 21 : target->global_offset_bits;
+    return offset == sign_extend((uint64_t)offset, bits);
+}
+
+unsigned encoding_size(const Instruction *instruction, Mode mode) {
+    Format format = instruction_info(instruction)->format;
+    if (format <= FORMAT_PSEUDO) return 0;
+    if (format == FORMAT_SMEM || format >= FORMAT_DS) return 8;
+    unsigned word = format_is_valu(format) && encoding_form(instruction, mode) != FORM_E32 ? 8 : 4;
+    return word + (encoding_literal_count(instruction, mode) ? 4 : 0);
+}

@@ -1,0 +1,64 @@
+/* What a runtime must know to launch a kernel: its descriptor and its metadata. */
+#pragma once
+
+#include "isa/target.h"
+
+// clang-format off
+typedef enum {
+#define FIELD(name, targets, initial) AMDHSA_##name,
+#include "isa/descriptor.def"
+    DESCRIPTOR_FIELD_COUNT
+} DescriptorField;
+// clang-format on
+
+typedef struct {
+    const char *name;
+    unsigned targets;
+    uint32_t initial;
+} DescriptorFieldInfo;
+
+const DescriptorFieldInfo *descriptor_field(DescriptorField field);
+
+typedef enum { PARAMETER_VALUE, PARAMETER_BUFFER, PARAMETER_LOCAL, PARAMETER_HIDDEN } ParameterKind;
+
+/* What the kernel is known to do with a buffer. */
+typedef enum { USE_UNKNOWN, USE_READ_ONLY, USE_READ_WRITE } BufferUse;
+
+typedef struct {
+    ParameterKind kind;
+    const char *name;      /* "" if unknown; a hidden parameter's is its .value_kind */
+    const char *type_name; /* as "uint*"; "" if unknown */
+    uint32_t offset, size; /* in the kernarg segment */
+    uint32_t pointee_align;
+    bool is_constant_space;
+    BufferUse use;
+} Parameter;
+
+typedef struct {
+    const char *name;
+    uint32_t entry;    /* a symbol */
+    bool is_snippet;   /* it has no descriptor, and starts in the state that docs/files.md gives */
+    bool has_metadata; /* without it, the arguments are laid out in order */
+    uint32_t descriptor[DESCRIPTOR_FIELD_COUNT];
+    VEC(Parameter) parameters;
+    uint32_t required_group[3]; /* zeros if any size will do */
+    uint32_t max_group_size;
+    bool needs_whole_groups;
+} Kernel;
+
+/* A kernel whose descriptor has the defaults. */
+Kernel kernel_new(const char *name, uint32_t entry);
+/* The parameters that are not hidden. */
+size_t kernel_explicit_count(const Kernel *kernel);
+const Parameter *kernel_explicit_parameter(const Kernel *kernel, size_t index);
+
+/* Where the descriptor puts each initial SGPR value, or NO_SGPR. */
+enum { NO_SGPR = -1 };
+typedef struct {
+    int private_segment_buffer, dispatch_ptr, queue_ptr, kernarg_ptr, dispatch_id;
+    int flat_scratch_init, private_segment_size;
+    int group_id[3], group_info, wave_offset;
+    int user_count;
+} SgprLayout;
+
+SgprLayout kernel_sgpr_layout(const Kernel *kernel);

@@ -1,0 +1,131 @@
+/* What every part of wavesim knows about an opcode. The rows are in isa/opcodes/. */
+#pragma once
+
+#include "base/map.h"
+#include "isa/target.h"
+
+// clang-format off
+typedef enum {
+#define SALU(name, ...) OP_##name,
+#define SAVEEXEC(name, ...) OP_##name,
+#define VALU(name, ...) OP_##name,
+#define VALU_CARRY(name, ...) OP_##name,
+#define MEMORY(name, ...) OP_##name,
+#define SPECIAL(name, ...) OP_##name,
+#include "isa/opcodes/all.def"
+    OPCODE_COUNT
+} Opcode;
+
+typedef enum {
+    ATOMIC_NONE,
+#define ATOMIC_OP(name, result) ATOMIC_##name,
+#include "isa/opcodes/atomics.def"
+} AtomicOp;
+
+/* The shortest encoding. VOP1, VOP2 and VOPC opcodes have a VOP3 form as well. */
+typedef enum {
+    FORMAT_NOTE, FORMAT_PSEUDO,
+    FORMAT_SOP1, FORMAT_SOP2, FORMAT_SOPC, FORMAT_SOPK, FORMAT_SOPP, FORMAT_SMEM,
+    FORMAT_VOP1, FORMAT_VOP2, FORMAT_VOPC, FORMAT_VOP3, FORMAT_VOP3P,
+    FORMAT_DS, FORMAT_GLOBAL, FORMAT_SCRATCH, FORMAT_FLAT, FORMAT_BUFFER,
+} Format;
+
+typedef enum {
+    TYPE_NONE,
+    TYPE_U16, TYPE_I16, TYPE_F16, TYPE_U32, TYPE_I32, TYPE_F32, TYPE_U64, TYPE_I64, TYPE_F64,
+    TYPE_OLD32, TYPE_OLD64, /* a destination that is read too */
+    TYPE_MASK,              /* one bit for each lane, in SGPRs */
+    TYPE_ANY,               /* registers of any kind and width */
+    /* The rest are part of the instruction word. */
+    TYPE_LABEL, TYPE_IMM, TYPE_SIMM, TYPE_WAITCNT, TYPE_HWREG, TYPE_DELAY,
+} OperandType;
+
+typedef enum {
+    TIMING_NONE, TIMING_SALU, TIMING_BRANCH,
+    TIMING_FULL,    /* full-rate VALU */
+    TIMING_HALF,    /* 64-bit shifts and compares */
+    TIMING_QUARTER, /* 32-bit multiplies */
+    TIMING_TRANS,   /* transcendental, f32 and f16 */
+    TIMING_DOUBLE, TIMING_DOUBLE_TRANS,
+    TIMING_SMEM, TIMING_LDS, TIMING_VMEM,
+    TIMING_CACHE,   /* cache control */
+    TIMING_WAIT,    /* s_waitcnt and its like, s_clause */
+    TIMING_NOP, TIMING_DELAY, TIMING_MESSAGE, TIMING_BARRIER, TIMING_END,
+} TimingClass;
+// clang-format on
+
+typedef enum { ACCESS_NONE, ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC } Access;
+
+enum OpcodeFlag {
+    /* Registers used without being named. */
+    READS_EXEC = 1 << 0,
+    WRITES_EXEC = 1 << 1,
+    READS_SCC = 1 << 2,
+    WRITES_SCC = 1 << 3,
+    READS_VCC = 1 << 4,
+    /* Control. */
+    BRANCHES = 1 << 5,
+    NEVER_FALLS_THROUGH = 1 << 6,
+    HAS_EFFECT = 1 << 7, /* beyond the registers that it writes */
+    IS_HINT = 1 << 8,    /* changes no value */
+    /* VALU. */
+    COMMUTES = 1 << 9,
+    C_IS_DST = 1 << 10, /* the third source is the destination, and is not written out */
+    SCALAR_DST = 1 << 11,
+    ONE_FORM = 1 << 12,      /* no other encoding, and so no suffix */
+    VOP3_ON_RDNA = 1 << 13,  /* the short form is gfx9's alone */
+    TAKES_NEG_ABS = 1 << 14, /* although its operands are not floats */
+    ONE_SCALAR_SOURCE = 1 << 15,
+    CROSSES_LANES = 1 << 16,
+    IGNORES_EXEC = 1 << 17,
+    /* Memory. */
+    SIGN_EXTENDS = 1 << 18,
+    RETURNS = 1 << 19,
+    TWO_DATA = 1 << 20,
+};
+
+enum { MAX_DESTINATIONS = 2, MAX_SOURCES = 4 };
+
+typedef struct {
+    const char *name, *renames;
+    const char *meaning; /* the row's expression or description */
+    uint32_t flags;
+    uint8_t format;                                  /* Format */
+    uint8_t targets;                                 /* GFX9 | ... */
+    uint8_t timing;                                  /* TimingClass */
+    uint8_t dst[MAX_DESTINATIONS], src[MAX_SOURCES]; /* OperandType; not for memory rows */
+    uint8_t access;                                  /* Access */
+    uint8_t atomic;                                  /* AtomicOp */
+    uint8_t bytes;
+} OpcodeInfo;
+
+extern const OpcodeInfo opcode_table[OPCODE_COUNT];
+
+static inline const OpcodeInfo *opcode_info(Opcode opcode) {
+    return &opcode_table[opcode];
+}
+static inline bool opcode_has(Opcode opcode, uint32_t any_of_flags) {
+    return opcode_table[opcode].flags & any_of_flags;
+}
+static inline bool format_is_salu(Format format) {
+    return format >= FORMAT_SOP1 && format <= FORMAT_SOPK;
+}
+static inline bool format_is_valu(Format format) {
+    return format >= FORMAT_VOP1 && format <= FORMAT_VOP3P;
+}
+/* VALU or vector memory: it works lane by lane. */
+static inline bool format_is_vector(Format format) {
+    return format >= FORMAT_VOP1;
+}
+static inline bool type_is_float(OperandType type) {
+    return type == TYPE_F16 || type == TYPE_F32 || type == TYPE_F64;
+}
+static inline bool type_is_immediate(OperandType type) {
+    return type >= TYPE_LABEL;
+}
+unsigned type_bits(OperandType type, unsigned wave_size);
+
+/* Adds the mnemonic as the target spells it. */
+void opcode_add_name(Text *text, Opcode opcode, const Target *target);
+/* Maps every spelling that the target's assembler takes to its opcode, for map_get_index. */
+Map opcode_names(Arena *arena, const Target *target);

@@ -1,0 +1,49 @@
+/* A whole assembly file: what the lowering makes, the reader reads and the simulator runs. */
+#pragma once
+
+#include "isa/element.h"
+#include "isa/instruction.h"
+#include "isa/kernel.h"
+
+typedef enum { SECTION_UNDEFINED, SECTION_TEXT, SECTION_DATA } Section;
+
+typedef struct {
+    const char *name;
+    Section section;
+    uint32_t position; /* in the text, the index of its OP_label; in the data, a byte offset */
+    Span first_use;    /* for the message if it stays undefined */
+} Symbol;
+
+/* What an OP_variable note refers to. */
+typedef struct {
+    const char *name;
+    Span span;          /* of its declaration */
+    uint32_t last_line; /* of its scope */
+    Element element;    /* a pointer is an unsigned integer */
+    bool is_lane_mask;  /* a bool, with one bit for each lane */
+    bool is_pointer;
+} SourceVariable;
+
+typedef struct {
+    Mode mode;
+    Instructions code; /* with labels and other notes in place */
+    VEC(Symbol) symbols;
+    VEC(uint8_t) data; /* constant data */
+    VEC(Kernel) kernels;
+    const Source *assembly; /* the text that Instruction.line counts in */
+
+    /* Known only for code from our own lowering. */
+    VEC(SourceVariable) variables;
+    /* Statements whose lanes no longer show in EXEC, because a pass removed their branch. */
+    Indices untracked_statements;
+} Program;
+
+uint32_t program_add_symbol(Arena *arena, Program *program, const char *name);
+/* Brings the symbols' positions up to date after the code has changed. */
+void program_locate_labels(Program *program);
+/* Checks that the hardware could run every instruction as it is written. */
+bool program_validate(const Program *program, Diag *diag);
+/* `name` may be NULL where there is only one kernel. NULL, with a diagnostic, on failure. */
+const Kernel *program_find_kernel(const Program *program, const char *name, Span blame, Diag *diag);
+/* The instruction's line of the assembly, without its indentation. */
+Span program_span(const Program *program, const Instruction *instruction);

@@ -1,0 +1,11 @@
+/* Reading assembly in LLVM's syntax. */
+#pragma once
+
+#include "isa/program.h"
+
+enum { MAX_ASSEMBLY_LINES = 2000000 };
+
+/* Reads and validates a file. `request` must agree with what the file declares. NULL on failure. */
+Program *assembly_read(Arena *arena, const Source *source, Mode request, Diag *diag);
+/* A register name alone, such as "v[0:1]" or "vcc_lo". */
+bool assembly_read_register(const char *name, Mode mode, Operand *registers);

@@ -1,0 +1,103 @@
+/* Operands that are fields of the instruction word: labels, counters, hardware registers. */
+#include "base/bits.h"
+#include "isa/text/names.h"
+#include "isa/text/reader.h"
+
+#include <ctype.h>
+
+static bool read_named(Reader *reader, const NamedValue *names, int64_t most, const char *what,
+                       int64_t *value) {
+    if (isdigit((unsigned char)scan_peek(reader))) return scan_integer_in(reader, 0, most, value);
+    for (; names->name; names++)
+        if (scan_accept_word(reader, names->name)) {
+            *value = names->value;
+            return true;
+        }
+    return scan_expected(reader, what);
+}
+
+static WaitCounts decode_wait_counts(uint64_t bits, const Target *target) {
+    if (target->generation >= 11) return (WaitCounts){bits >> 10 & 63, bits & 7, bits >> 4 & 63};
+    return (WaitCounts){(bits & 15) | (bits >> 14 & 3) << 4, bits >> 4 & 7,
+                        bits >> 8 & target->max_lgkm_count};
+}
+
+/* counts = number | (counter "(" number ")" ("&" | ",")?)+ */
+static bool read_wait_counts(Reader *reader, int64_t *value) {
+    WaitCounts counts = {NO_WAIT, NO_WAIT, NO_WAIT};
+    if (isdigit((unsigned char)scan_peek(reader))) {
+        if (!scan_integer_in(reader, 0, UINT16_MAX, value)) return false;
+        counts = decode_wait_counts((uint64_t)*value, reader->mode.target);
+    } else do {
+            uint8_t *counter = scan_accept_word(reader, "vmcnt")     ? &counts.vm
+                               : scan_accept_word(reader, "expcnt")  ? &counts.exp
+                               : scan_accept_word(reader, "lgkmcnt") ? &counts.lgkm
+                                                                     : NULL;
+            if (!counter) return scan_expected(reader, "vmcnt, expcnt or lgkmcnt");
+            unsigned most = counter == &counts.vm    ? 63
+                            : counter == &counts.exp ? 7
+                                                     : reader->mode.target->max_lgkm_count;
+            if (!scan_expect(reader, '(') || !scan_integer_in(reader, 0, most, value) ||
+                !scan_expect(reader, ')'))
+                return false;
+            *counter = (uint8_t)*value;
+        } while (scan_accept(reader, '&') || scan_accept(reader, ',') || !scan_at_line_end(reader));
+    *value = (int64_t)wait_counts_pack(counts);
+    return true;
+}
+
+/* hwreg = number | "hwreg(" name ("," offset "," size)? ")" */
+static bool read_hardware_register(Reader *reader, int64_t *value) {
+    if (!scan_accept_word(reader, "hwreg")) return scan_integer_in(reader, 0, UINT16_MAX, value);
+    int64_t offset = 0, size = 32;
+    if (!scan_expect(reader, '(') || !read_named(reader, named_hardware_registers, 63,
+                                                 "a hardware register that wavesim models", value))
+        return false;
+    if (scan_accept(reader, ',') &&
+        !(scan_integer_in(reader, 0, 31, &offset) && scan_expect(reader, ',') &&
+          scan_integer_in(reader, 1, 32, &size)))
+        return false;
+    *value |= offset << 6 | (size - 1) << 11;
+    return scan_expect(reader, ')');
+}
+
+/* delay = number | field "(" name ")" ("|" field "(" name ")")* */
+static bool read_delay(Reader *reader, int64_t *value) {
+    if (isdigit((unsigned char)scan_peek(reader))) return scan_integer_in(reader, 0, 0x7ff, value);
+    do {
+        int shift = scan_accept_word(reader, "instid0")    ? 0
+                    : scan_accept_word(reader, "instskip") ? 4
+                    : scan_accept_word(reader, "instid1")  ? 7
+                                                           : -1;
+        if (shift < 0) return scan_expected(reader, "instid0, instskip or instid1");
+        int64_t field = 0;
+        if (!scan_expect(reader, '(') ||
+            !read_named(reader, shift == 4 ? named_skips : named_delays, shift == 4 ? 5 : 11,
+                        "the name of a delay", &field) ||
+            !scan_expect(reader, ')'))
+            return false;
+        *value |= field << shift;
+    } while (scan_accept(reader, '|'));
+    return true;
+}
+
+bool read_immediate(Reader *reader, OperandType type, Operand *operand) {
+    if (type == TYPE_LABEL) {
+        Word name = scan_word(reader);
+        if (!name.length) return scan_expected(reader, "a label");
+        *operand = symbol_operand(scan_symbol(reader, name));
+        return true;
+    }
+    int64_t value = 0;
+    bool valid;
+    switch (type) {
+    case TYPE_WAITCNT: valid = read_wait_counts(reader, &value); break;
+    case TYPE_HWREG: valid = read_hardware_register(reader, &value); break;
+    case TYPE_DELAY: valid = read_delay(reader, &value); break;
+    default:
+        valid = scan_integer_in(reader, INT16_MIN, UINT16_MAX, &value);
+        value = type == TYPE_SIMM ? sign_extend((uint64_t)value, 16) : value & UINT16_MAX;
+    }
+    *operand = constant((uint32_t)value);
+    return valid;
+}

@@ -1,0 +1,147 @@
+/* Registers, constants and symbols. */
+#include "base/bits.h"
+#include "isa/text/names.h"
+#include "isa/text/reader.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { WIDEST_RANGE = 32 };
+
+/* register = name | ("s" | "v") number | ("s" | "v") "[" number (":" number)? "]" */
+bool read_register(Reader *reader, Operand *operand) {
+    Word word = scan_word(reader);
+    *operand = (Operand){0};
+    char file = (char)tolower((unsigned char)*word.start);
+    bool is_numbered = word.length > 1 && strspn(word.start + 1, "0123456789") == word.length - 1;
+    if ((file != 's' && file != 'v') ||
+        !(is_numbered || (word.length == 1 && scan_peek(reader) == '['))) {
+        for (const NamedRegister *named = named_registers; named->name && word.length; named++) {
+            if (!word_is(word, named->name)) continue;
+            *operand = sgpr(named->index, named->dwords);
+            return target_in(reader->mode.target, named->targets) ||
+                   scan_error(reader, word.start, "%s has no register '%s'",
+                              reader->mode.target->name, named->name);
+        }
+        reader->at = word.start;
+        return true;
+    }
+    int64_t first = is_numbered ? strtoll(word.start + 1, NULL, 10) : 0, last = first;
+    if (!is_numbered) {
+        if (!scan_expect(reader, '[') || !scan_integer_in(reader, 0, INT32_MAX, &first))
+            return false;
+        last = first;
+        if (scan_accept(reader, ':') &&
+            !scan_integer_in(reader, first, first + WIDEST_RANGE - 1, &last))
+            return false;
+        if (!scan_expect(reader, ']')) return false;
+    }
+    unsigned count = file == 'v' ? VGPR_COUNT : reader->mode.target->sgpr_count;
+    if (last >= count)
+        return scan_error(reader, word.start, "the last %cGPR on %s is %c%u", toupper(file),
+                          reader->mode.target->name, file, count - 1);
+    *operand = (file == 'v' ? vgpr : sgpr)((uint32_t)first, (unsigned)(last - first + 1));
+    return true;
+}
+
+bool assembly_read_register(const char *name, Mode mode, Operand *registers) {
+    Arena arena = {0};
+    Diag diag = {.arena = &arena};
+    Reader reader = {.arena = &arena,
+                     .diag = &diag,
+                     .source = source_from_string(&arena, "", name),
+                     .mode = mode};
+    reader.at = reader.text = reader.source->text;
+    bool valid =
+        read_register(&reader, registers) && registers->kind != OPERAND_NONE && !*reader.at;
+    arena_free(&arena);
+    return valid;
+}
+
+static bool starts_float(const char *at) {
+    at += *at == '-' || *at == '+';
+    size_t digits = strspn(at, "0123456789");
+    return digits && (at[digits] == '.' || tolower((unsigned char)at[digits]) == 'e');
+}
+
+static bool read_float(Reader *reader, OperandType type, Operand *operand) {
+    const char *start = reader->at;
+    char *end;
+    double number = strtod(start, &end);
+    reader->at = end;
+    unsigned width = type_bits(type, reader->mode.wave_size);
+    *operand = constant(width == 16   ? half_bits(number)
+                        : width == 32 ? float_bits((float)number)
+                                      : double_bits(number));
+    if (width < 64 || encoding_inline_float(operand->value, width)) return true;
+    operand->value &= ~(uint64_t)UINT32_MAX; /* a literal is the high half of a double */
+    return type == TYPE_F64 ||
+           scan_error(reader, start, "a 64-bit integer operand takes no float literal");
+}
+
+static bool read_integer(Reader *reader, OperandType type, Operand *operand) {
+    const char *start = reader->at;
+    int64_t number;
+    if (!scan_integer(reader, &number)) return false;
+    unsigned width = type_bits(type, reader->mode.wave_size), room = MIN(width, 32);
+    *operand = constant((uint64_t)number & low_bits(width));
+    if (width == 64 && !encoding_needs_literal(*operand, type, reader->mode.wave_size)) return true;
+    if (number < -(INT64_C(1) << (room - 1)) || number >= INT64_C(1) << room)
+        return scan_error(reader, start, "this constant does not fit in %u bits", room);
+    if (type == TYPE_F64) operand->value <<= 32;
+    else if (type == TYPE_I64) operand->value = (uint64_t)sign_extend(operand->value, 32);
+    else operand->value &= UINT32_MAX;
+    return true;
+}
+
+/* symbol = name relocation (("+" | "-") expression)? */
+static bool read_relocation(Reader *reader, Word name, Operand *operand) {
+    for (const NamedValue *named = named_relocations; named->name; named++) {
+        if (strncasecmp(reader->at, named->name, strlen(named->name)) != 0) continue;
+        reader->at += strlen(named->name);
+        int64_t addend = 0;
+        char sign = scan_peek(reader);
+        if ((sign == '+' || sign == '-') && !scan_integer(reader, &addend)) return false;
+        *operand = symbol_operand(scan_symbol(reader, name));
+        operand->relocation = (uint8_t)named->value;
+        operand->value = (uint64_t)addend;
+        return true;
+    }
+    if (*reader->at == '@')
+        return scan_error(reader, reader->at, "this kind of relocation is not supported");
+    reader->at = name.start;
+    return scan_expected(reader, "a register or a constant");
+}
+
+static bool read_plain_operand(Reader *reader, OperandType type, Operand *operand) {
+    if (!read_register(reader, operand)) return false;
+    if (operand->kind != OPERAND_NONE || scan_accept_word(reader, "off")) return true;
+    Word name = scan_word(reader);
+    if (name.length) return read_relocation(reader, name, operand);
+    return starts_float(reader->at) ? read_float(reader, type, operand)
+                                    : read_integer(reader, type, operand);
+}
+
+static bool accept_call(Reader *reader, const char *name) {
+    const char *start = reader->at;
+    if (scan_accept_word(reader, name) && scan_accept(reader, '(')) return true;
+    reader->at = start;
+    return false;
+}
+
+/* operand = "-" magnitude | "neg(" magnitude ")" | magnitude
+ * magnitude = "|" plain "|" | "abs(" plain ")" | plain */
+bool read_operand(Reader *reader, Slot slot, Operand *operand) {
+    if (type_is_immediate(slot.type)) return read_immediate(reader, slot.type, operand);
+    bool minus =
+        scan_peek(reader) == '-' && (isalpha((unsigned char)reader->at[1]) || reader->at[1] == '|');
+    reader->at += minus;
+    bool neg_call = accept_call(reader, "neg"), abs_call = accept_call(reader, "abs"),
+         bars = scan_accept(reader, '|');
+    if (!read_plain_operand(reader, slot.type, operand)) return false;
+    operand->neg = minus || neg_call;
+    operand->abs = bars || abs_call;
+    return (!bars || scan_expect(reader, '|')) && (!abs_call || scan_expect(reader, ')')) &&
+           (!neg_call || scan_expect(reader, ')'));
+}

@@ -1,0 +1,194 @@
+/* The words and numbers of assembly. */
+#include "isa/text/reader.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum { MAX_EXPRESSION_NESTING = 256 };
+
+static bool is_word_character(char character) {
+    return isalnum((unsigned char)character) || character == '_' || character == '.' ||
+           character == '$';
+}
+
+static Span span_of(const Reader *reader, const char *at) {
+    size_t length = 1;
+    while (is_word_character(at[0]) && is_word_character(at[length])) length++;
+    return span_at(reader->source, (size_t)(at - reader->text), length);
+}
+
+bool scan_error(Reader *reader, const char *at, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diag_verror(reader->diag, span_of(reader, at), format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool scan_expected(Reader *reader, const char *what) {
+    Word word = scan_word(reader);
+    if (word.length)
+        return scan_error(reader, word.start, "expected %s, but found '%.*s'", what,
+                          (int)MIN(word.length, 80), word.start);
+    return scan_error(reader, reader->at, "expected %s, but found %s", what,
+                      source_describe_character(reader->diag->arena, reader->at));
+}
+
+char scan_peek(Reader *reader) {
+    while (*reader->at == ' ' || *reader->at == '\t' || *reader->at == '\f') reader->at++;
+    return *reader->at;
+}
+
+bool scan_at_line_end(Reader *reader) {
+    char next = scan_peek(reader);
+    return next == '\n' || next == '\0';
+}
+
+void scan_to_line_end(Reader *reader) {
+    reader->at += strcspn(reader->at, "\n");
+}
+
+bool scan_accept(Reader *reader, char character) {
+    if (scan_peek(reader) != character) return false;
+    reader->at++;
+    return true;
+}
+
+bool scan_expect(Reader *reader, char character) {
+    return scan_accept(reader, character) ||
+           scan_expected(reader, (char[]){'\'', character, '\'', '\0'});
+}
+
+Word scan_word(Reader *reader) {
+    bool is_number = isdigit((unsigned char)scan_peek(reader));
+    Word word = {reader->at, 0};
+    while (!is_number && is_word_character(word.start[word.length])) word.length++;
+    reader->at += word.length;
+    return word;
+}
+
+bool word_is(Word word, const char *text) {
+    return strncasecmp(word.start, text, word.length) == 0 && !text[word.length];
+}
+
+bool scan_accept_word(Reader *reader, const char *word) {
+    Word next = scan_word(reader);
+    if (word_is(next, word)) return true;
+    reader->at = next.start;
+    return false;
+}
+
+static char scan_escape(Reader *reader) {
+    static const char letters[] = "bfnrt", meanings[] = "\b\f\n\r\t";
+    unsigned code = 0;
+    if (*reader->at == 'x') {
+        while (isxdigit((unsigned char)*++reader->at))
+            code = code << 4 | ((*reader->at & 15) + (*reader->at > '9' ? 9U : 0));
+        return (char)code;
+    }
+    const char *first = reader->at;
+    while (reader->at < first + 3 && *reader->at >= '0' && *reader->at <= '7')
+        code = code << 3 | (*reader->at++ & 7);
+    if (reader->at > first) return (char)code;
+    const char *letter = strchr(letters, *reader->at++);
+    return *(letter ? &meanings[letter - letters] : first);
+}
+
+bool scan_string(Reader *reader, Text *contents) {
+    if (!scan_accept(reader, '"')) return scan_expected(reader, "a string");
+    while (*reader->at && *reader->at != '"' && *reader->at != '\n') {
+        char next = *reader->at++;
+        if (next == '\\' && *reader->at && *reader->at != '\n') next = scan_escape(reader);
+        text_add_char(contents, next);
+    }
+    return scan_expect(reader, '"');
+}
+
+static bool scan_binary(Reader *reader, int tightest, int64_t *value);
+
+/* primary = number | "(" expression ")" | ("-" | "+" | "~") primary */
+static bool scan_primary(Reader *reader, int64_t *value) {
+    char first = scan_peek(reader);
+    if (isdigit((unsigned char)first)) {
+        const char *start = reader->at;
+        bool is_binary = first == '0' && tolower((unsigned char)start[1]) == 'b';
+        char *end;
+        errno = 0;
+        *value = (int64_t)strtoull(is_binary ? start + 2 : start, &end, is_binary ? 2 : 0);
+        reader->at = end;
+        if (errno) return scan_error(reader, start, "this number does not fit in 64 bits");
+        return !is_word_character(*end) || scan_error(reader, start, "this is not an integer");
+    }
+    if (!first || !strchr("(-+~", first)) return scan_expected(reader, "a number");
+    if (++reader->nesting > MAX_EXPRESSION_NESTING)
+        return scan_error(reader, reader->at,
+                          "the expression is nested deeper than the limit of %d",
+                          MAX_EXPRESSION_NESTING);
+    reader->at++;
+    if (!(first == '(' ? scan_binary(reader, 0, value) && scan_expect(reader, ')')
+                       : scan_primary(reader, value)))
+        return false;
+    reader->nesting--;
+    if (first == '-') *value = (int64_t) - (uint64_t)*value;
+    if (first == '~') *value = ~*value;
+    return true;
+}
+
+/* The GNU assembler's precedence, which is not C's. */
+static int precedence(const char *at) {
+    if (at[0] == '+' || at[0] == '-') return 1;
+    if (at[0] == '|' || at[0] == '&' || at[0] == '^') return 2;
+    return at[0] == '*' || ((at[0] == '<' || at[0] == '>') && at[1] == at[0]) ? 3 : 0;
+}
+
+static uint64_t apply(char sign, uint64_t left, uint64_t right) {
+    switch (sign) {
+    case '+': return left + right;
+    case '-': return left - right;
+    case '|': return left | right;
+    case '&': return left & right;
+    case '^': return left ^ right;
+    case '*': return left * right;
+    case '<': return left << (right & 63);
+    default: return left >> (right & 63);
+    }
+}
+
+static bool scan_binary(Reader *reader, int tightest, int64_t *value) {
+    if (!scan_primary(reader, value)) return false;
+    for (char sign = scan_peek(reader); precedence(reader->at) > tightest;
+         sign = scan_peek(reader)) {
+        int level = precedence(reader->at);
+        reader->at += sign == '<' || sign == '>' ? 2 : 1;
+        int64_t right = 0;
+        if (!scan_binary(reader, level, &right)) return false;
+        *value = (int64_t)apply(sign, (uint64_t)*value, (uint64_t)right);
+    }
+    return true;
+}
+
+bool scan_integer(Reader *reader, int64_t *value) {
+    *value = 0;
+    return scan_binary(reader, 0, value);
+}
+
+bool scan_integer_in(Reader *reader, int64_t least, int64_t most, int64_t *value) {
+    scan_peek(reader);
+    const char *start = reader->at;
+    if (!scan_integer(reader, value)) return false;
+    return (*value >= least && *value <= most) ||
+           scan_error(reader, start, "this must be from %lld to %lld", (long long)least,
+                      (long long)most);
+}
+
+uint32_t scan_symbol(Reader *reader, Word name) {
+    int64_t known = map_get_index(&reader->symbols, name.start, name.length);
+    if (known >= 0) return (uint32_t)known;
+    uint32_t symbol = program_add_symbol(reader->arena, reader->program,
+                                         arena_strndup(reader->arena, name.start, name.length));
+    reader->program->symbols.items[symbol].first_use = span_of(reader, name.start);
+    map_put_index(reader->arena, &reader->symbols, name.start, name.length, symbol);
+    return symbol;
+}
