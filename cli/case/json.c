@@ -1,0 +1,155 @@
+#include "cli/case/json.h"
+
+#include "base/map.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static const char *skip_string(const char *at) {
+    for (at++; *at != '"'; at++) at += *at == '\\';
+    return at + 1;
+}
+
+static const char *skip_punctuation(const char *at) {
+    while (*at && ((unsigned char)*at <= ' ' || strchr(",:]}", *at))) at++;
+    return at;
+}
+
+/* cJSON keeps no positions, so we walk the text beside its tree. A node's offset goes in
+ * `valueint`, which saturates and so is of no other use. */
+static const char *record_offsets(const char *text, const char *at, cJSON *node) {
+    at = skip_punctuation(at);
+    node->valueint = (int)(at - text);
+    if (node->string) at = skip_punctuation(skip_string(at));
+    if (*at == '"') return skip_string(at);
+    if (*at != '[' && *at != '{') return at + strcspn(at, ",]}");
+    at++;
+    for (cJSON *child = node->child; child; child = child->next)
+        at = record_offsets(text, at, child);
+    return at;
+}
+
+static bool check_keys_differ(JsonFile file, const cJSON *node) {
+    Arena scratch = {0};
+    Map seen = {0};
+    bool valid = true;
+    for (cJSON *child = node->child; child && valid; child = child->next) {
+        void **first =
+            child->string ? map_slot(&scratch, &seen, child->string, strlen(child->string)) : NULL;
+        if (first && *first)
+            valid = json_error(file, child, "the key \"%s\" is repeated from line %u",
+                               child->string, json_span(file, *first).line);
+        else valid = !child->child || check_keys_differ(file, child);
+        if (first) *first = child;
+    }
+    arena_free(&scratch);
+    return valid;
+}
+
+static void report_syntax(JsonFile file, const char *at) {
+    const char *text = file.source->text, *before = at;
+    if (at > text && (at[-1] & 0x80 || strchr("}]'/", at[-1])))
+        at--; /* cJSON's position can be a byte late */
+    while (before > text && (before >= at || (unsigned char)*before <= ' ')) before--;
+    diag_error(file.diag, span_at(file.source, (size_t)(at - text), 1),
+               "this is not valid JSON: it goes wrong at %s",
+               *at ? source_describe_character(file.diag->arena, at) : "the end of the file");
+    if (*before == ',' && (*at == '}' || *at == ']'))
+        diag_help(file.diag, "JSON allows no comma after the last entry");
+    if (*at == '/') diag_help(file.diag, "JSON has no comments");
+    if (*at == 'x')
+        diag_help(file.diag, "write a hexadecimal number as a string, such as \"0xff\"");
+    if (*at == '[' || *at == '{')
+        diag_help(file.diag, "a comma may be missing, or the nesting is past the limit of %d",
+                  CJSON_NESTING_LIMIT);
+}
+
+cJSON *json_parse(JsonFile file) {
+    const char *text = file.source->text, *end = text;
+    cJSON *root = cJSON_ParseWithOpts(text, &end, true);
+    if (!root) {
+        report_syntax(file, end);
+        return NULL;
+    }
+    record_offsets(text, text, root);
+    if (check_keys_differ(file, root)) return root;
+    cJSON_Delete(root);
+    return NULL;
+}
+
+Span json_span(JsonFile file, const cJSON *node) {
+    return span_at(file.source, (size_t)node->valueint,
+                   node->string ? strlen(node->string) + 2 : 1);
+}
+
+bool json_error(JsonFile file, const cJSON *node, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    diag_verror(file.diag, json_span(file, node), format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+static bool must_be(JsonFile file, const cJSON *node, const char *what) {
+    return node->string ? json_error(file, node, "\"%s\" must be %s", node->string, what)
+                        : json_error(file, node, "this must be %s", what);
+}
+
+bool json_check_object(JsonFile file, const cJSON *node, const char *known) {
+    if (!cJSON_IsObject(node)) return must_be(file, node, "an object, in { }");
+    for (const cJSON *child = node->child; child; child = child->next) {
+        if (!strchr(child->string, ' ') && string_in_list(child->string, known)) continue;
+        Strings keys = {0};
+        Suggestion suggestion = {.word = child->string};
+        string_split_words(file.diag->arena, known, &keys);
+        VEC_FOR(key, &keys) suggestion_offer(&suggestion, *key);
+        json_error(file, child, "the key \"%s\" is not known here", child->string);
+        diag_suggest(file.diag, &suggestion);
+        return diag_help(file.diag, "the keys here are: %s", known);
+    }
+    return true;
+}
+
+bool json_check_list(JsonFile file, const cJSON *node) {
+    return cJSON_IsArray(node) || must_be(file, node, "a list, in [ ]");
+}
+
+bool json_read_element(JsonFile file, const cJSON *node, Element element, uint64_t *bits) {
+    if (!cJSON_IsNumber(node) && !cJSON_IsString(node)) return must_be(file, node, "a number");
+    const char *problem = cJSON_IsString(node)
+                              ? element_parse(element, node->valuestring, bits)
+                              : element_from_double(element, node->valuedouble, bits);
+    return !problem ||
+           json_error(file, node, "as a value of type %s, this %s", element_name(element), problem);
+}
+
+bool json_read_string(JsonFile file, const cJSON *node, const char **string) {
+    if (cJSON_IsString(node)) *string = node->valuestring;
+    return !node || cJSON_IsString(node) || must_be(file, node, "a string");
+}
+
+bool json_read_count(JsonFile file, const cJSON *node, uint64_t least, uint64_t most,
+                     uint64_t *count) {
+    if (!node) return true;
+    if (!json_read_element(file, node, ELEMENT_ULONG, count)) return false;
+    return (*count >= least && *count <= most) ||
+           must_be(file, node,
+                   arena_printf(file.diag->arena, "from %" PRIu64 " to the limit of %" PRIu64,
+                                least, most));
+}
+
+void json_add_line(Text *text, cJSON *value) {
+    char *line = cJSON_PrintUnformatted(value);
+    if (!line) abort();
+    text_add(text, line);
+    text_add_char(text, '\n');
+    cJSON_free(line);
+    cJSON_Delete(value);
+}
+
+void json_add_mask(cJSON *object, const char *key, uint64_t mask, unsigned wave_size) {
+    char digits[24];
+    snprintf(digits, sizeof digits, "0x%0*" PRIx64, wave_size == 32 ? 8 : 16, mask);
+    cJSON_AddStringToObject(object, key, digits);
+}

@@ -1,0 +1,90 @@
+#include "cli/command.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+
+static const Command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "cli/commands/all.def"
+#undef COMMAND
+};
+
+static void add_overview(Text *text) {
+    text_add(text, "wavesim lowers, simulates, shows and tests AMDGPU exec-mask control flow.\n\n"
+                   "usage: wavesim COMMAND [OPTION]... [INPUT]...\n\ncommands:\n");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        text_printf(text, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    text_add(text, "\n'wavesim COMMAND --help' gives a command's options and examples.\n"
+                   "Exit status: 0 all is well, 1 the simulated program is wrong, 2 wavesim could "
+                   "not do the job.\n");
+}
+
+static void add_help(Text *text, const Command *command) {
+    text_printf(text, "usage: wavesim %s [OPTION]... %s\n\n%s.\n\noptions:\n", command->name,
+                command->operands, command->summary);
+    options_add_help(text, command->options);
+    text_printf(text, "\nexamples:\n%s", command->examples);
+}
+
+static const Command *find_command(const char *name, Diag *diag) {
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (string_equal(commands[i]->name, name)) return commands[i];
+        suggestion_offer(&suggestion, commands[i]->name);
+    }
+    diag_error(diag, (Span){0}, "'%s' is not a command", name);
+    diag_suggest(diag, &suggestion);
+    diag_help(diag, "'wavesim --help' lists the commands");
+    return NULL;
+}
+
+static Status run_command_line(Arena *arena, Strings words, Text *help) {
+    Diag diag = {.arena = arena};
+    bool wants_help = false;
+    if (words.count && string_equal(words.items[0], "--version")) {
+        text_add(help, "wavesim " WAVESIM_VERSION "\n");
+        return STATUS_OK;
+    }
+    while (words.count && string_in_list(words.items[0], "help --help -h")) {
+        words = (Strings){words.items + 1, words.count - 1, 0};
+        wants_help = true;
+    }
+    if (!words.count) {
+        add_overview(help);
+        return wants_help ? STATUS_OK : STATUS_ERROR;
+    }
+    const Command *command = find_command(words.items[0], &diag);
+    if (!command) return terminal_error(&diag);
+    words = (Strings){words.items + 1, words.count - 1, 0};
+    VEC_FOR(word, &words) wants_help |= string_in_list(*word, "--help -h");
+    if (wants_help) {
+        add_help(help, command);
+        return STATUS_OK;
+    }
+    Options options = {0};
+    if (!options_parse(arena, command->options, &words, (Span){0}, &options, &diag))
+        return terminal_error(&diag);
+    if (options.inputs.count >= command->least_inputs &&
+        options.inputs.count <= command->most_inputs)
+        return command->run(arena, &options);
+    diag_error(&diag, (Span){0}, options.inputs.count ? "too many inputs" : "no input was named");
+    diag_help(&diag, "usage: wavesim %s [OPTION]... %s", command->name, command->operands);
+    return terminal_error(&diag);
+}
+
+Status command_main(int count, char **words) {
+    signal(SIGPIPE, SIG_IGN); /* a failed write is seen where it happens */
+    Arena arena = {0};
+    Text help = {.arena = &arena};
+    Status status =
+        run_command_line(&arena, (Strings){(const char **)words, (size_t)count, 0}, &help);
+    fputs(text_string(&help), status == STATUS_OK ? stdout : stderr);
+    /* A reader that has had enough, as `head` does, is no error. */
+    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
+        fprintf(stderr, "wavesim: error: cannot write the output: %s\n", strerror(errno));
+        status = STATUS_ERROR;
+    }
+    arena_free(&arena);
+    return status;
+}

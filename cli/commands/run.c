@@ -1,0 +1,49 @@
+#include "cli/report/report.h"
+#include "cli/simulate.h"
+
+static const OptionSpec run_options[] = {
+    {"--save", "NAME=FILE", "write a buffer afterwards: as text to .txt or .csv, else as bytes", 0},
+    {0},
+};
+
+/* With `writes` off, it only checks the names, so that a typo does not cost a long run. */
+static bool save_buffers(const Job *job, bool writes, Diag *diag) {
+    const Launch *launch = &job->test.launch;
+    VEC_FOR(option, &job->options.given) {
+        size_t index;
+        const char *path;
+        if (!option_is(option, "--save")) continue;
+        if (!case_find_argument(job->kernel, option, &index, &path, diag)) return false;
+        if (index >= launch->arguments.count ||
+            launch->arguments.items[index].kind != PARAMETER_BUFFER)
+            return diag_error(diag, option->span, "--save %s: that argument is not a buffer",
+                              option->value);
+        if (writes && !data_file_write(path, &launch->arguments.items[index], diag)) return false;
+    }
+    return true;
+}
+
+static bool run_case(Arena *arena, Job *job, RunResult *result, const char **remark, Diag *diag) {
+    (void)remark;
+    return save_buffers(job, false, diag) && simulate(arena, job, &(RunOptions){0}, result, diag) &&
+           save_buffers(job, true, diag);
+}
+
+static Status run(Arena *arena, const Options *options) {
+    return report_cases(arena, options, run_case);
+}
+
+const Command run_command = {
+    .name = "run",
+    .operands = "INPUT...",
+    .summary = "Simulate a kernel, check its results, and show what divergence cost",
+    .examples =
+        "  wavesim run programs/collatz.cl\n"
+        "  wavesim run scale.cl --grid 1000 --arg in=@input.csv --arg k=3 --save out=out.txt\n"
+        "  wavesim run cases/*.json --target gfx1100 --wave 64 --json\n",
+    .options = (const OptionSpec *const[]){JOB_OPTIONS, simulation_options, report_options,
+                                           run_options, NULL},
+    .least_inputs = 1,
+    .most_inputs = SIZE_MAX,
+    .run = run,
+};

@@ -1,0 +1,97 @@
+#include "cli/options.h"
+
+#include "isa/element.h"
+
+#include <inttypes.h>
+
+enum { HELP_COLUMN = 26 };
+
+/* `value` gets what is joined to the name, as in --wave=64 and -DN=4, or NULL. */
+static const OptionSpec *match(const OptionSpec *const *tables, const char *word,
+                               const char **value) {
+    for (; *tables; tables++)
+        for (const OptionSpec *spec = *tables; spec->name; spec++) {
+            if (!string_starts_with(word, spec->name)) continue;
+            const char *rest = word + strlen(spec->name);
+            bool is_long = spec->name[1] == '-';
+            if (*rest && (is_long ? *rest != '=' : !spec->value)) continue;
+            *value = *rest ? rest + is_long : NULL;
+            return spec;
+        }
+    return NULL;
+}
+
+static bool report_unknown(const OptionSpec *const *tables, const char *word, Span span,
+                           Diag *diag) {
+    Suggestion suggestion = {.word = arena_strndup(diag->arena, word, strcspn(word, "="))};
+    for (; *tables; tables++)
+        for (const OptionSpec *spec = *tables; spec->name; spec++)
+            suggestion_offer(&suggestion, spec->name);
+    diag_error(diag, span, "'%s' is not an option %s", suggestion.word,
+               span.source ? "that a comment may hold" : "of this command");
+    return diag_suggest(diag, &suggestion);
+}
+
+bool options_parse(Arena *arena, const OptionSpec *const *tables, const Strings *words, Span span,
+                   Options *options, Diag *diag) {
+    bool only_inputs = false;
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i], *value;
+        if (only_inputs || word[0] != '-' || !word[1]) {
+            if (span.source)
+                return diag_error(diag, span, "expected an option, but found '%s'", word);
+            VEC_PUSH(arena, &options->inputs, word);
+            continue;
+        }
+        if ((only_inputs = string_equal(word, "--"))) continue;
+        const OptionSpec *spec = match(tables, word, &value);
+        if (!spec) return report_unknown(tables, word, span, diag);
+        if (span.source && !(spec->flags & OPTION_IN_COMMENT))
+            return diag_error(diag, span, "%s is taken from the command line only", spec->name);
+        if (value && !spec->value) return diag_error(diag, span, "%s takes no value", spec->name);
+        if (!value && spec->value) {
+            if (++i == words->count)
+                return diag_error(diag, span, "%s needs a value: %s %s", spec->name, spec->name,
+                                  spec->value);
+            value = words->items[i];
+        }
+        VEC_PUSH(arena, &options->given, {spec, value, span});
+    }
+    return true;
+}
+
+const Option *option_find(const Options *options, const char *name) {
+    for (size_t i = options->given.count; i--;)
+        if (option_is(&options->given.items[i], name)) return &options->given.items[i];
+    return NULL;
+}
+
+const char *option_text(const Options *options, const char *name) {
+    const Option *option = option_find(options, name);
+    return option ? option->value : NULL;
+}
+
+bool option_number(const Options *options, const char *name, uint64_t least, uint64_t most,
+                   uint64_t *value, Diag *diag) {
+    const Option *option = option_find(options, name);
+    if (!option) return true;
+    if (option->value[0] != '-' && !element_parse(ELEMENT_ULONG, option->value, value) &&
+        *value >= least && *value <= most)
+        return true;
+    return diag_error(diag, option->span,
+                      "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", name,
+                      least, most, option->value);
+}
+
+void options_add_help(Text *text, const OptionSpec *const *tables) {
+    for (; *tables; tables++)
+        for (const OptionSpec *spec = *tables; spec->name; spec++) {
+            text_printf(text, "  %s %s ", spec->name, spec->value ? spec->value : "");
+            text_pad_to(text, HELP_COLUMN);
+            for (const char *at = spec->help; *at; at++) {
+                text_add_char(text, *at);
+                if (*at == '\n') text_pad_to(text, HELP_COLUMN);
+            }
+            text_add_char(text, '\n');
+        }
+}

@@ -1,0 +1,31 @@
+#include "cli/simulate.h"
+
+#include "sim/check/check.h"
+
+enum { MAX_THREADS = 256 };
+
+const OptionSpec simulation_options[] = {
+    {"--fast", NULL, "results only, with no cycle model", 0},
+    {"--threads", "N", "with --fast, share out the work-groups (default 1)", 0},
+    {"--check", NULL,
+     "also look for uninitialized values, missing waits, races and\nbarrier divergence", 0},
+    {0},
+};
+
+bool simulate(Arena *arena, const Job *job, RunOptions *run, RunResult *result, Diag *diag) {
+    uint64_t threads = 1;
+    if (!option_number(&job->options, "--threads", 1, MAX_THREADS, &threads, diag)) return false;
+    run->threads = (unsigned)threads;
+    Dispatch *dispatch =
+        dispatch_load(arena, job->loaded.program, job->kernel, &job->test.launch, LANES_BEST, diag);
+    Findings *checked = NEW(arena, Findings);
+    if (!dispatch || (option_find(&job->options, "--check") &&
+                      !check_attach(arena, dispatch, run, checked, diag)))
+        return false;
+    if (!run_dispatch(arena, dispatch, run, result, diag)) return false;
+    bool finished = !result->findings.count && result->first_wave;
+    VEC_FOR(fault, &result->findings) VEC_PUSH(arena, checked, *fault);
+    result->findings = *checked;
+    if (finished) case_check(arena, &job->test, result->first_wave, &result->findings);
+    return true;
+}

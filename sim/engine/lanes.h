@@ -1,0 +1,72 @@
+/* A row of the VALU table as a loop over 32 lanes. The portable and the AVX2 handlers are both
+ * built on these loops, so an opcode's meaning is written once. */
+#pragma once
+
+#include "sim/engine/alu_math.h"
+#include "sim/engine/engine.h"
+
+enum { PASS_LANES = 32 }; /* wave64 takes two passes, as on RDNA */
+
+typedef struct {
+    const uint32_t *low[3], *high[3]; /* of the sources; a mask has a nonzero word for a set bit */
+    uint32_t vcc;                     /* this pass's bits */
+    unsigned first_lane;
+} LaneInputs;
+
+typedef struct {
+    _Alignas(32) uint32_t low[PASS_LANES], high[PASS_LANES];
+    uint32_t flag[PASS_LANES]; /* a compare's result or a carry: all ones or all zeros */
+} LaneResults;
+
+typedef void (*LaneLoop)(LaneResults *restrict out, const LaneInputs *in);
+
+// clang-format off
+typedef uint32_t LaneNONE, LaneU32, LaneMASK;
+typedef int32_t LaneI32;
+typedef uint64_t LaneU64;
+typedef int64_t LaneI64;
+typedef float LaneF32;
+
+#define READ_NONE(n) 0
+#define READ_U32(n) in->low[n][i]
+#define READ_I32(n) (int32_t)in->low[n][i]
+#define READ_F32(n) float_from_bits(in->low[n][i])
+#define READ_U64(n) ((uint64_t)in->high[n][i] << 32 | in->low[n][i])
+#define READ_I64(n) (int64_t)READ_U64(n)
+#define READ_MASK(n) (in->low[n][i] != 0)
+
+#define WRITE_U32(value) out->low[i] = (uint32_t)(value)
+#define WRITE_I32 WRITE_U32
+#define WRITE_F32(value) out->low[i] = float_bits(value)
+#define WRITE_U64(value) \
+    uint64_t wide = (uint64_t)(value); \
+    out->low[i] = (uint32_t)wide; \
+    out->high[i] = (uint32_t)(wide >> 32)
+#define WRITE_I64 WRITE_U64
+#define WRITE_MASK(value) out->flag[i] = -(uint32_t)((value) != 0)
+
+#define LANE_LOOP(name, a_type, b_type, c_type, body) \
+    static inline __attribute__((always_inline)) void \
+    loop_##name(LaneResults *restrict out, const LaneInputs *in) { \
+        for (unsigned i = 0; i < PASS_LANES; i++) { \
+            __attribute__((unused)) Lane##a_type a = READ_##a_type(0); \
+            __attribute__((unused)) Lane##b_type b = READ_##b_type(1); \
+            __attribute__((unused)) Lane##c_type c = READ_##c_type(2); \
+            __attribute__((unused)) unsigned lane = in->first_lane + i, vcc = in->vcc >> i & 1; \
+            body; \
+        } \
+    }
+#define VALU(name, renames, format, targets, timing, flags, d, a, b, c, result) \
+    LANE_LOOP(name, a, b, c, WRITE_##d(result))
+#define VALU_CARRY(name, renames, format, targets, timing, flags, d, a, b, c, result, carry) \
+    LANE_LOOP(name, a, b, c, WRITE_##d(result); WRITE_MASK(carry))
+#include "isa/opcodes/valu.def"
+#undef VALU
+#undef VALU_CARRY
+// clang-format on
+
+/* One dword of a source for one pass, with neg and abs applied. */
+void lanes_fetch(const Wave *wave, const Decoded *op, unsigned source, unsigned dword,
+                 unsigned first_lane, uint32_t *lanes);
+/* Gives each NaN result the bits that the hardware would: the host's own depend on its compiler. */
+void lanes_settle_nans(const Decoded *op, const LaneInputs *in, uint32_t *results);

@@ -1,0 +1,107 @@
+/* What the runtime hands a kernel. Layouts are from LLVM's "User Guide for AMDGPU Backend" and
+ * the HSA kernel dispatch packet. */
+#include "base/bits.h"
+#include "sim/dispatch.h"
+
+enum { KERNARG_GRANULE = 64, PACKET_BYTES = 64, DEFAULT_LOCAL_ALIGNMENT = 16 };
+
+static uint64_t hidden_value(const Launch *launch, const char *kind) {
+    unsigned axis = string_ends_with(kind, "_y") ? 1 : string_ends_with(kind, "_z") ? 2 : 0;
+    if (string_starts_with(kind, "hidden_block_count_"))
+        return launch->grid[axis] / launch->group[axis];
+    if (string_starts_with(kind, "hidden_group_size_")) return launch->group[axis];
+    if (string_starts_with(kind, "hidden_remainder_"))
+        return launch->grid[axis] % launch->group[axis];
+    if (string_starts_with(kind, "hidden_global_offset_")) return launch->offset[axis];
+    if (string_equal(kind, "hidden_grid_dims")) return launch->dimensions;
+    return 0; /* a null pointer to a runtime service, such as printf */
+}
+
+/* Without metadata the arguments go in order, each aligned to its size. */
+static uint64_t argument_offset(const Dispatch *dispatch, size_t index, uint64_t *end) {
+    const Argument *argument = &dispatch->launch->arguments.items[index];
+    const Parameter *parameter = kernel_explicit_parameter(dispatch->kernel, index);
+    uint64_t size = argument->kind == PARAMETER_BUFFER  ? 8
+                    : argument->kind == PARAMETER_LOCAL ? 4
+                                                        : argument->size;
+    uint64_t offset = parameter ? parameter->offset : align_up(*end, MAX(size, 1));
+    *end = MAX(*end, offset + size);
+    return offset;
+}
+
+static uint64_t kernarg_size(const Dispatch *dispatch) {
+    uint64_t size = 0;
+    for (size_t i = 0; i < dispatch->launch->arguments.count; i++)
+        argument_offset(dispatch, i, &size);
+    VEC_FOR(parameter, &dispatch->kernel->parameters)
+        size = MAX(size, (uint64_t)parameter->offset + parameter->size);
+    return align_up(MAX(size, dispatch->kernel->descriptor[AMDHSA_kernarg_size]), KERNARG_GRANULE);
+}
+
+/* Returns the LDS that the work-group needs in all. */
+static uint64_t write_arguments(Arena *arena, Dispatch *dispatch, uint8_t *kernarg) {
+    uint64_t end = 0, lds_end = dispatch->kernel->is_snippet ? 0 : dispatch->lds_bytes;
+    for (size_t i = 0; i < dispatch->launch->arguments.count; i++) {
+        const Argument *argument = &dispatch->launch->arguments.items[i];
+        const Parameter *parameter = kernel_explicit_parameter(dispatch->kernel, i);
+        uint8_t *place = kernarg + argument_offset(dispatch, i, &end);
+        if (argument->kind == PARAMETER_BUFFER) {
+            Region region = {.name = arena_printf(arena, "buffer '%s'", argument->name),
+                             .bytes = argument->bytes,
+                             .size = argument->size,
+                             .argument = i + 1};
+            store_bytes(place, 8, memory_map(arena, &dispatch->memory, region));
+        } else if (argument->kind == PARAMETER_LOCAL) {
+            lds_end = align_up(lds_end, parameter && parameter->pointee_align
+                                            ? MAX(parameter->pointee_align, 4)
+                                            : DEFAULT_LOCAL_ALIGNMENT);
+            store_bytes(place, 4, lds_end);
+            lds_end += argument->size;
+        } else memcpy(place, argument->bytes, argument->size);
+    }
+    VEC_FOR(parameter, &dispatch->kernel->parameters)
+        if (parameter->kind == PARAMETER_HIDDEN)
+            store_bytes(kernarg + parameter->offset, MIN(parameter->size, 8),
+                        hidden_value(dispatch->launch, parameter->name));
+    return MAX(lds_end, dispatch->lds_bytes);
+}
+
+static void map_packet(Arena *arena, Dispatch *dispatch) {
+    const Launch *launch = dispatch->launch;
+    uint8_t *packet = arena_alloc(arena, PACKET_BYTES);
+    store_bytes(packet, 2, 2); /* HSA_PACKET_TYPE_KERNEL_DISPATCH */
+    store_bytes(packet + 2, 2, launch->dimensions);
+    for (size_t axis = 0; axis < 3; axis++) {
+        store_bytes(packet + 4 + 2 * axis, 2, launch->group[axis]);
+        store_bytes(packet + 12 + 4 * axis, 4, launch->grid[axis]);
+    }
+    store_bytes(packet + 24, 4, dispatch->scratch_bytes);
+    store_bytes(packet + 28, 4, dispatch->lds_bytes);
+    store_bytes(packet + 40, 8, dispatch->kernarg_address);
+    dispatch->packet_address = memory_map(arena, &dispatch->memory,
+                                          (Region){.name = "the dispatch packet",
+                                                   .bytes = packet,
+                                                   .size = PACKET_BYTES,
+                                                   .is_read_only = true});
+}
+
+bool dispatch_map_arguments(Arena *arena, Dispatch *dispatch, Diag *diag) {
+    const Launch *launch = dispatch->launch;
+    uint64_t size = kernarg_size(dispatch);
+    if (launch->arguments.count > MAX_REGIONS || size > MAX_BUFFER_BYTES / 256)
+        return diag_error(diag, launch->span,
+                          "the kernel's arguments are over the limit of %d, or of 4 MiB",
+                          MAX_REGIONS);
+    uint8_t *kernarg = arena_alloc(arena, size);
+    uint64_t lds_bytes = write_arguments(arena, dispatch, kernarg);
+    if (lds_bytes > MAX_LDS_BYTES)
+        return diag_error(diag, launch->span,
+                          "a work-group needs %llu bytes of local memory, over the limit of %d",
+                          (unsigned long long)lds_bytes, MAX_LDS_BYTES);
+    dispatch->lds_bytes = (uint32_t)lds_bytes;
+    dispatch->kernarg_address =
+        memory_map(arena, &dispatch->memory,
+                   (Region){.name = "the kernarg segment", .bytes = kernarg, .size = size});
+    map_packet(arena, dispatch);
+    return true;
+}

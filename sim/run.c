@@ -1,0 +1,199 @@
+#include "sim/run.h"
+
+#include "sim/engine/engine.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+enum { BATCHES_PER_THREAD = 64 };
+
+typedef struct {
+    const RunOptions *options;
+    bool watches_steps;
+    uint64_t batch; /* work-groups that a thread takes at a time */
+    _Atomic uint64_t next_group, end_group;
+} Queue;
+
+typedef struct {
+    Queue *queue;
+    Arena arena;
+    Group *group;
+    Tally *tallies;
+    uint64_t waves;
+    const Wave *faulted, *first_wave;
+    pthread_t thread;
+    bool has_thread;
+} Worker;
+
+Tally *run_new_tallies(Arena *arena, const Dispatch *dispatch) {
+    return NEW_ARRAY(arena, Tally, dispatch->code_count + 2);
+}
+
+void run_observed_step(const RunOptions *options, Wave *wave, StepRecord *record, Tally *tallies) {
+    VEC_FOR(observer, &options->observers)
+        if (observer->before_step) observer->before_step(observer->context, wave, record);
+    tally_step(tallies, wave->dispatch, wave->pc, record->exec);
+    wave_step(wave, record);
+    VEC_FOR(observer, &options->observers)
+        if (observer->after_step) observer->after_step(observer->context, wave, record);
+}
+
+bool run_notify_start(const RunOptions *options, const Group *group) {
+    VEC_FOR(observer, &options->observers)
+        if (observer->group_started && !observer->group_started(observer->context, group))
+            return false;
+    return true;
+}
+
+bool run_notify_end(const RunOptions *options, const Group *group) {
+    VEC_FOR(observer, &options->observers)
+        if (observer->group_ended && !observer->group_ended(observer->context, group)) return false;
+    return true;
+}
+
+bool run_release_barrier(const RunOptions *options, Group *group) {
+    if (!group_release_barrier(group)) return false;
+    VEC_FOR(observer, &options->observers)
+        if (observer->barrier_released) observer->barrier_released(observer->context, group);
+    return true;
+}
+
+Wave *run_keep_registers(Arena *arena, const Wave *wave) {
+    Wave *copy = arena_copy(arena, wave, dispatch_wave_bytes(wave->dispatch));
+    copy->vgpr =
+        arena_copy(arena, wave->vgpr, sizeof(uint32_t) * wave->dispatch->vgpr_count * wave->size);
+    copy->scratch = copy->lds = NULL;
+    return copy;
+}
+
+void run_sum_tallies(Arena *arena, const Dispatch *dispatch, const Tally *tallies,
+                     RunResult *result) {
+    const Program *program = dispatch->program;
+    RunStats *stats = &result->stats;
+    result->counts = NEW_ARRAY(arena, Tally, program->code.count);
+    Tally count = {0};
+    for (size_t i = 0; i < dispatch->code_count; i++) {
+        const Instruction *instruction = dispatch->code[i].instruction;
+        count = (Tally){count.hits + tallies[i].hits, count.lanes + tallies[i].lanes};
+        result->counts[instruction - program->code.items] = count;
+        stats->instructions += count.hits;
+        if (instruction_writes_exec(instruction)) stats->exec_writes += count.hits;
+        if (instruction_uses_lanes(instruction)) {
+            stats->vector_instructions += count.hits;
+            stats->live_lanes += count.lanes;
+        }
+    }
+    stats->utilization =
+        stats->vector_instructions
+            ? (double)stats->live_lanes / (double)stats->vector_instructions / dispatch->wave_size
+            : 1;
+}
+
+static void take_turn(Worker *worker, Wave *wave) {
+    if (!worker->queue->watches_steps) {
+        wave_run(wave, worker->tallies);
+        return;
+    }
+    StepRecord record;
+    while (wave->state == WAVE_RUNNING && wave_peek(wave, &record))
+        run_observed_step(worker->queue->options, wave, &record, worker->tallies);
+}
+
+static bool run_group(Worker *worker, uint64_t number) {
+    const RunOptions *options = worker->queue->options;
+    Group *group = worker->group;
+    group_start(group, number);
+    if (!run_notify_start(options, group)) return false;
+    worker->waves += group->wave_count;
+    do {
+        for (unsigned i = 0; i < group->wave_count; i++) {
+            Wave *wave = group->waves[i];
+            if (wave->state == WAVE_RUNNING) take_turn(worker, wave);
+            if (wave->state > WAVE_ENDED) {
+                worker->faulted = wave;
+                return false;
+            }
+        }
+    } while (run_release_barrier(options, group));
+    if (number == 0) worker->first_wave = run_keep_registers(&worker->arena, group->waves[0]);
+    return run_notify_end(options, group);
+}
+
+/* Earlier groups still run, so that the fault reported is the same with any number of threads. */
+static void stop_after(Queue *queue, uint64_t number) {
+    uint64_t end = queue->end_group;
+    while (number < end && !atomic_compare_exchange_weak(&queue->end_group, &end, number)) continue;
+}
+
+static void *work(void *context) {
+    Worker *worker = context;
+    Queue *queue = worker->queue;
+    for (;;) {
+        uint64_t first = atomic_fetch_add(&queue->next_group, queue->batch);
+        for (uint64_t number = first; number < first + queue->batch; number++) {
+            if (number >= queue->end_group) return NULL;
+            if (!run_group(worker, number)) {
+                stop_after(queue, number);
+                return NULL;
+            }
+        }
+    }
+}
+
+static bool prepare_worker(Worker *worker, Queue *queue, const Dispatch *dispatch,
+                           bool shares_memory) {
+    worker->queue = queue;
+    worker->tallies = run_new_tallies(&worker->arena, dispatch);
+    worker->group = group_new(&worker->arena, dispatch);
+    for (unsigned i = 0; worker->group && i < dispatch->waves_per_group; i++)
+        worker->group->waves[i]->shares_memory = shares_memory;
+    return worker->group != NULL;
+}
+
+static bool gather(Arena *arena, const Dispatch *dispatch, Worker *workers, unsigned count,
+                   RunResult *result, Diag *diag) {
+    const Wave *faulted = NULL;
+    for (Worker *worker = workers; worker < workers + count; worker++) {
+        result->stats.waves += worker->waves;
+        if (worker->first_wave) result->first_wave = run_keep_registers(arena, worker->first_wave);
+        if (worker->faulted && (!faulted || worker->faulted->number < faulted->number))
+            faulted = worker->faulted;
+        for (size_t i = 0; worker != workers && i < dispatch->code_count; i++) {
+            workers->tallies[i].hits += worker->tallies[i].hits;
+            workers->tallies[i].lanes += worker->tallies[i].lanes;
+        }
+    }
+    run_sum_tallies(arena, dispatch, workers->tallies, result);
+    return !faulted || wave_report(arena, faulted, &result->findings, diag);
+}
+
+bool run_dispatch(Arena *arena, const Dispatch *dispatch, const RunOptions *options,
+                  RunResult *result, Diag *diag) {
+    uint64_t groups = launch_group_count(dispatch->launch);
+    unsigned count = options->observers.count || options->threads < 2
+                         ? 1
+                         : (unsigned)MIN(options->threads, MAX(groups, 1));
+    Queue queue = {
+        .options = options, .batch = groups / count / BATCHES_PER_THREAD + 1, .end_group = groups};
+    VEC_FOR(observer, &options->observers)
+        queue.watches_steps |= observer->before_step || observer->after_step;
+    Worker *workers = NEW_ARRAY(arena, Worker, count);
+    *result = (RunResult){0};
+
+    bool done = true;
+    for (unsigned i = 0; i < count && done; i++)
+        done = prepare_worker(&workers[i], &queue, dispatch, count > 1);
+    if (done) {
+        for (unsigned i = 1; i < count; i++)
+            workers[i].has_thread =
+                pthread_create(&workers[i].thread, NULL, work, &workers[i]) == 0;
+        work(workers);
+        for (unsigned i = 1; i < count; i++)
+            if (workers[i].has_thread) pthread_join(workers[i].thread, NULL);
+        done = gather(arena, dispatch, workers, count, result, diag);
+    } else
+        diag_error(diag, dispatch->launch->span,
+                   "there is no memory for the waves of a work-group");
+    for (unsigned i = 0; i < count; i++) arena_free(&workers[i].arena);
+    return done;
+}

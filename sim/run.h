@@ -1,0 +1,52 @@
+/* Running a whole launch. */
+#pragma once
+
+#include "sim/wave.h"
+
+/* Watches a run. Any hook may be NULL; a run with no step hook goes at full speed. */
+typedef struct {
+    void *context;
+    /* These two end the run early by returning false. */
+    bool (*group_started)(void *context, const Group *group);
+    bool (*group_ended)(void *context, const Group *group);
+    void (*barrier_released)(void *context, const Group *group);
+    void (*before_step)(void *context, const Wave *wave, const StepRecord *record);
+    void (*after_step)(void *context, const Wave *wave, const StepRecord *record);
+} Observer;
+
+typedef struct {
+    VEC(Observer) observers;
+    unsigned threads; /* an observed run uses one */
+} RunOptions;
+
+typedef struct {
+    uint64_t waves, instructions, exec_writes;
+    uint64_t vector_instructions, live_lanes; /* the second is summed over the first */
+    double utilization;
+} RunStats;
+
+typedef struct {
+    Findings findings;
+    RunStats stats;
+    Tally *counts;    /* for each entry of Program.code: its runs, and the lanes live before them */
+    Wave *first_wave; /* wave 0 as it ended, without its memory; NULL if its group never did */
+} RunResult;
+
+/* Work-groups run in order. Their waves take turns, each running to its next barrier. The run
+ * stops at the first fault, which becomes a finding. False, with a diagnostic, if wavesim could
+ * not do the job. */
+bool run_dispatch(Arena *arena, const Dispatch *dispatch, const RunOptions *options,
+                  RunResult *result, Diag *diag);
+
+/* The parts of a run, for other schedulers. */
+Tally *run_new_tallies(Arena *arena, const Dispatch *dispatch);
+/* Makes the step that wave_peek described, counted and observed. */
+void run_observed_step(const RunOptions *options, Wave *wave, StepRecord *record, Tally *tallies);
+bool run_notify_start(const RunOptions *options, const Group *group);
+bool run_notify_end(const RunOptions *options, const Group *group);
+/* group_release_barrier, observed. */
+bool run_release_barrier(const RunOptions *options, Group *group);
+Wave *run_keep_registers(Arena *arena, const Wave *wave);
+/* Fills in the counts and the statistics, but for the number of waves. */
+void run_sum_tallies(Arena *arena, const Dispatch *dispatch, const Tally *tallies,
+                     RunResult *result);

@@ -1,0 +1,34 @@
+# Three kinds of test, each found by its name:
+#   test_*.c   a cmocka program
+#   *.json     under a folder named cases: case files that must pass, on both lane paths
+#   *.test     a shell transcript; see support/transcript.sh
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA)
+target_compile_definitions(test_support PUBLIC SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+file(GLOB_RECURSE programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.c)
+foreach(source ${programs})
+    string(REGEX REPLACE "/test_|/" "_" name ${source})
+    string(REGEX REPLACE "\\.c$" "" name "test_${name}")
+    add_executable(${name} ${source})
+    target_link_libraries(${name} PRIVATE test_support)
+    add_test(NAME ${source} COMMAND ${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endforeach()
+
+file(GLOB_RECURSE case_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.json)
+list(FILTER case_files INCLUDE REGEX "/cases/")
+foreach(file ${case_files})
+    add_test(NAME ${file} COMMAND wavesim run ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    add_test(NAME ${file}:portable COMMAND wavesim run --fast ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    set_tests_properties(${file}:portable PROPERTIES ENVIRONMENT WAVESIM_PORTABLE=1)
+endforeach()
+
+file(GLOB_RECURSE transcripts CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test)
+foreach(file ${transcripts})
+    add_test(NAME ${file} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/support/transcript.sh
+        $<TARGET_FILE:wavesim> ${CMAKE_CURRENT_SOURCE_DIR}/${file})
+    set_tests_properties(${file} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()

@@ -1,0 +1,19 @@
+/* What every cmocka test includes. */
+#pragma once
+
+// clang-format off
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <cmocka.h>
+// clang-format on
+
+#include "isa/target.h"
+
+enum { MODE_COUNT = 5 };
+
+/* The five pairs of target and wave size. */
+Mode test_mode(unsigned index);
+/* Fails the test, and prints the diagnostic, if there is one. */
+void assert_no_error(const Diag *diag);
