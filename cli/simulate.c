@@ -12,7 +12,8 @@ const OptionSpec simulation_options[] = {
     {0},
 };
 
-bool simulate(Arena *arena, const Job *job, RunOptions *run, RunResult *result, Diag *diag) {
+bool simulate_in_order(Arena *arena, const Job *job, RunOptions *run, RunResult *result,
+                       Diag *diag) {
     uint64_t threads = 1;
     if (!option_number(&job->options, "--threads", 1, MAX_THREADS, &threads, diag)) return false;
     run->threads = (unsigned)threads;
@@ -28,4 +29,8 @@ bool simulate(Arena *arena, const Job *job, RunOptions *run, RunResult *result, 
     result->findings = *checked;
     if (finished) case_check(arena, &job->test, result->first_wave, &result->findings);
     return true;
+}
+
+bool simulate(Arena *arena, const Job *job, RunOptions *run, RunResult *result, Diag *diag) {
+    return simulate_in_order(arena, job, run, result, diag);
 }

@@ -94,7 +94,7 @@ static void take_turn(Worker *worker, Wave *wave) {
         wave_run(wave, worker->tallies);
         return;
     }
-    StepRecord record;
+    StepRecord record = {0};
     while (wave->state == WAVE_RUNNING && wave_peek(wave, &record))
         run_observed_step(worker->queue->options, wave, &record, worker->tallies);
 }

@@ -3,7 +3,10 @@
 
 #include "sim/wave.h"
 
-/* Watches a run. Any hook may be NULL; a run with no step hook goes at full speed. */
+typedef struct Machine Machine;
+
+/* Watches a run. Any hook may be NULL; a run with no step hook goes at full speed. Under the cycle
+ * model many work-groups are under way at once, and steps come in the order of their cycles. */
 typedef struct {
     void *context;
     /* These two end the run early by returning false. */
@@ -16,7 +19,9 @@ typedef struct {
 
 typedef struct {
     VEC(Observer) observers;
-    unsigned threads; /* an observed run uses one */
+    unsigned threads; /* an observed or timed run uses one */
+    /* The chip for the cycle model. Without one, waves take turns in order. */
+    const Machine *machine;
 } RunOptions;
 
 typedef struct {
@@ -30,9 +35,11 @@ typedef struct {
     RunStats stats;
     Tally *counts;    /* for each entry of Program.code: its runs, and the lanes live before them */
     Wave *first_wave; /* wave 0 as it ended, without its memory; NULL if its group never did */
+    const RunTiming *timing; /* NULL without the cycle model */
 } RunResult;
 
-/* Work-groups run in order. Their waves take turns, each running to its next barrier. The run
+/* Without a machine, work-groups run in order, and their waves take turns, each running to its next
+ * barrier. With one, waves interleave as the cycle model schedules them. The run
  * stops at the first fault, which becomes a finding. False, with a diagnostic, if wavesim could
  * not do the job. */
 bool run_dispatch(Arena *arena, const Dispatch *dispatch, const RunOptions *options,

@@ -1,0 +1,68 @@
+/* What the cycle model tells of a step and of a whole run. */
+#pragma once
+
+#include <stdint.h>
+
+/* Where a cycle of a wave's life went. */
+typedef enum {
+    CAUSE_ISSUE,      /* issuing, or waiting for a unit that this wave keeps busy */
+    CAUSE_DEPENDENCY, /* waiting for an ALU result */
+    CAUSE_MASK,       /* waiting for EXEC or a lane mask to pass between the VALU and the SALU */
+    CAUSE_BRANCH,     /* resolving a branch, and fetching its target */
+    CAUSE_MEMORY,     /* s_waitcnt, or a full memory queue */
+    CAUSE_BARRIER,
+    CAUSE_CONTENTION, /* ready, while other waves had the SIMD */
+    CAUSE_COUNT
+} Cause;
+
+static inline const char *cause_name(Cause cause) {
+    static const char *const names[] = {"issue",  "dependency", "mask",      "branch",
+                                        "memory", "barrier",    "contention"};
+    return names[cause];
+}
+
+/* s_delay_alu takes no slot: it has the cycle of the instruction before, and waits for nothing. */
+typedef struct {
+    uint64_t cycle;     /* at issue, from the start of the launch */
+    uint32_t waited;    /* cycles later than back-to-back issue, for `cause` */
+    uint32_t contended; /* and further cycles, ready to go, while other waves had the SIMD */
+    uint32_t busy;      /* cycles for which it keeps its unit */
+    uint8_t cause;      /* Cause; it means nothing unless the step waited */
+    uint8_t slot;       /* the wave's place on its SIMD, below Occupancy.slots */
+    uint16_t simd;      /* counted over the whole chip */
+} StepTiming;
+
+/* Cycles of waves' lives, summed over the waves. A wait is charged to the instruction held up. */
+typedef struct {
+    uint64_t by_cause[CAUSE_COUNT];
+} Cycles;
+
+static inline uint64_t cycles_total(const Cycles *cycles) {
+    uint64_t total = 0;
+    for (unsigned cause = 0; cause < CAUSE_COUNT; cause++) total += cycles->by_cause[cause];
+    return total;
+}
+
+static inline void cycles_add(Cycles *sum, const Cycles *term) {
+    for (unsigned cause = 0; cause < CAUSE_COUNT; cause++)
+        sum->by_cause[cause] += term->by_cause[cause];
+}
+
+typedef struct {
+    unsigned waves, slots; /* that fit on one SIMD: of this kernel, and of any */
+    const char *limit;     /* "wave slots", "VGPRs", "SGPRs", "LDS" or "work-groups" */
+    unsigned vgprs;        /* allocated to a wave */
+} Occupancy;
+
+typedef struct {
+    uint64_t cycles; /* from the start of the launch until its last wave ends */
+    Cycles spent;
+    Cycles *by_instruction; /* for each entry of Program.code */
+    Occupancy occupancy;
+    unsigned compute_units, simds_used;
+    unsigned peak_waves; /* the most that shared one SIMD */
+    uint64_t valu_busy;  /* cycles, summed over the SIMDs */
+    /* Lines that vector memory instructions asked for, and those found in the first cache. */
+    uint64_t vector_lines, vector_hits;
+    uint64_t lds_conflict_cycles;
+} RunTiming;
