@@ -21,27 +21,42 @@ static void add_register(Operand *list, unsigned *count, Operand operand) {
         list[(*count)++] = operand;
 }
 
+bool instruction_writes_part(const Instruction *instruction) {
+    const OpcodeInfo *info = instruction_info(instruction);
+    const Modifiers *modifiers = &instruction->modifiers;
+    if (instruction->dst[0].kind != OPERAND_VGPR) return false;
+    if (instruction->form == FORM_SDWA)
+        return modifiers->dst_sel != SELECT_DWORD && modifiers->dst_unused == UNUSED_PRESERVE;
+    return type_is_16_bit(info->dst[0]) || info->flags & (LOW_HALF | HIGH_HALF);
+}
+
 /* Whether some of the destination's old contents can show through in a live lane. */
 static bool reads_destination(const Instruction *instruction) {
     OperandType type = instruction_info(instruction)->dst[0];
-    return type == TYPE_OLD32 || type == TYPE_OLD64 || instruction->form == FORM_DPP;
+    return type == TYPE_OLD32 || type == TYPE_OLD64 || instruction->form == FORM_DPP ||
+           instruction_writes_part(instruction);
 }
 
 void instruction_effects(const Instruction *instruction, unsigned wave_size, Effects *effects) {
-    uint32_t flags = instruction_info(instruction)->flags;
+    uint64_t flags = 0;
     Operand exec = sgpr(REG_EXEC, wave_size / 32), scc = sgpr(REG_SCC, 1);
     Operand *reads = effects->reads, *writes = effects->writes;
     unsigned read_count = 0, write_count = 0;
-    for (unsigned i = 0; i < MAX_SOURCES; i++)
-        add_register(reads, &read_count, instruction->src[i]);
-    for (unsigned i = 0; i < MAX_DESTINATIONS; i++)
-        add_register(writes, &write_count, instruction->dst[i]);
+    for (const Instruction *half = instruction; half; half = half->dual) {
+        flags |= instruction_info(half)->flags;
+        for (unsigned i = 0; i < MAX_SOURCES; i++) add_register(reads, &read_count, half->src[i]);
+        for (unsigned i = 0; i < MAX_DESTINATIONS; i++)
+            add_register(writes, &write_count, half->dst[i]);
+    }
     if (reads_destination(instruction)) add_register(reads, &read_count, instruction->dst[0]);
     if (flags & READS_EXEC) reads[read_count++] = exec;
     if (flags & READS_VCC) reads[read_count++] = sgpr(REG_VCC, wave_size / 32);
     if (flags & READS_SCC) reads[read_count++] = scc;
+    if (flags & READS_M0) reads[read_count++] = sgpr(REG_M0, 1);
     if (flags & WRITES_EXEC) writes[write_count++] = exec;
     if (flags & WRITES_SCC) writes[write_count++] = scc;
+    if (flags & WRITES_M0) writes[write_count++] = sgpr(REG_M0, 1);
+    if (flags & SWAPS) add_register(writes, &write_count, instruction->src[0]);
     effects->read_count = read_count;
     effects->write_count = write_count;
 }

@@ -29,47 +29,94 @@ typedef enum {
     RELOCATION_NONE,
     RELOCATION_REL32_LO,
     RELOCATION_REL32_HI,
+    RELOCATION_GOTPCREL32_LO,
+    RELOCATION_GOTPCREL32_HI,
+    RELOCATION_ABS32_LO,
+    RELOCATION_ABS32_HI,
+    /* A long branch: the distance to the symbol from another, which Operand.value names. */
+    RELOCATION_DISTANCE_LO,
+    RELOCATION_DISTANCE_HI,
 } Relocation;
+
+/* Where flat addresses reach LDS and scratch. Each aperture is 4 GiB long. */
+#define SHARED_APERTURE (UINT64_C(1) << 48)
+#define PRIVATE_APERTURE (UINT64_C(2) << 48)
 
 typedef struct {
     uint8_t kind;   /* OperandKind */
     uint8_t dwords; /* of a register range */
     bool neg : 1, abs : 1;
-    uint8_t relocation; /* Relocation */
-    uint32_t index;     /* the first register, or the symbol */
-    uint64_t value;     /* a constant's bits as the instruction sees them, or a symbol's addend */
+    bool sext : 1;       /* SDWA sign-extends the part that it selects */
+    bool is_literal : 1; /* a constant that follows the instruction, though it might be inline */
+    uint8_t relocation;  /* Relocation */
+    uint32_t index;      /* the first register, the symbol, or which named constant, from 1 */
+    uint64_t value;      /* a constant's bits as the instruction sees them, or a symbol's addend */
 } Operand;
 
 /* Which encoding of a VALU opcode. FORM_ANY leaves the choice to the assembler. */
-typedef enum { FORM_ANY, FORM_E32, FORM_E64, FORM_DPP } Form;
+typedef enum { FORM_ANY, FORM_E32, FORM_E64, FORM_DPP, FORM_SDWA, FORM_DUAL } Form;
 
+// clang-format off
 /* DPP controls, as encoded. Below 0x100 is a quad_perm. */
-enum { DPP_ROW_SHL = 0x100, DPP_ROW_SHR = 0x110, DPP_ROW_BCAST15 = 0x142, DPP_ROW_BCAST31 = 0x143 };
+enum {
+    DPP_ROW_SHL = 0x100, DPP_ROW_SHR = 0x110, DPP_ROW_ROR = 0x120,
+    DPP_WAVE_SHL = 0x130, DPP_WAVE_ROL = 0x134, DPP_WAVE_SHR = 0x138, DPP_WAVE_ROR = 0x13c,
+    DPP_ROW_MIRROR = 0x140, DPP_ROW_HALF_MIRROR = 0x141,
+    DPP_ROW_BCAST15 = 0x142, DPP_ROW_BCAST31 = 0x143,
+    DPP_ROW_SHARE = 0x150, DPP_ROW_XMASK = 0x160,
+    DPP_EIGHT = 0x200, /* dpp8, which has an encoding of its own */
+};
 
-/* What follows the operands. */
+/* The part of a register that SDWA reads or writes, and what becomes of the rest. */
+typedef enum {
+    SELECT_DWORD, SELECT_BYTE_0, SELECT_BYTE_1, SELECT_BYTE_2, SELECT_BYTE_3,
+    SELECT_WORD_0, SELECT_WORD_1,
+} Select;
+typedef enum { UNUSED_PAD, UNUSED_SEXT, UNUSED_PRESERVE } Unused;
+// clang-format on
+
+typedef enum { OMOD_NONE, OMOD_MUL_2, OMOD_MUL_4, OMOD_DIV_2 } OutputModifier;
+
+/* In op_sel and its like, bit n is for source n. */
+enum { OP_SEL_DST = 8 };
+
+/* What follows the operands. All zeros is no modifier at all. */
 typedef struct {
     int32_t offset;
+    uint32_t dpp8; /* three bits for each lane of eight */
     uint16_t dpp_control;
     uint8_t row_mask, bank_mask;
-    uint8_t bound_ctrl;
+    uint8_t bound_ctrl, fi;
+    uint8_t is_e64_dpp; /* gfx11's DPP on the VOP3 encoding */
     uint8_t glc, slc, dlc;
+    uint8_t offset0, offset1; /* of a DS instruction with two addresses, in elements */
+    uint8_t offen, idxen;
+    uint8_t clamp, omod;
+    uint8_t op_sel;         /* the high half of a 16-bit operand; also written v1.h */
+    uint8_t names_halves;   /* the operands were written v1.l and v1.h */
+    uint8_t op_sel_hi_flip; /* where op_sel_hi differs from the opcode's default */
+    uint8_t neg_lo, neg_hi;
+    uint8_t dst_sel, dst_unused, src_sel[2];
 } Modifiers;
 
 /* Where a memory instruction keeps its operands, whatever their order in the text. */
 enum {
     SRC_ADDRESS, /* VGPRs */
     SRC_DATA,
-    SRC_BASE,  /* SGPRs */
+    SRC_BASE,  /* SGPRs: an address, or a buffer descriptor */
     SRC_EXTRA, /* a DS instruction's second data, or a scalar offset */
 };
 
-typedef struct {
+typedef struct Instruction {
     uint16_t opcode; /* Opcode */
     uint8_t form;    /* Form */
     uint32_t line;   /* of the assembly; 0 until it has been read or printed */
     Operand dst[MAX_DESTINATIONS], src[MAX_SOURCES];
     Modifiers modifiers;
     Origin origin;
+    /* The second half of a VOPD pair. Both have FORM_DUAL and ordinary opcodes, such as
+     * v_mov_b32. They take one step, in which both read before either writes. */
+    const struct Instruction *dual;
 } Instruction;
 
 typedef VEC(Instruction) Instructions;
@@ -94,7 +141,7 @@ static inline bool operand_is_sgpr(Operand operand, uint32_t index) {
 }
 static inline bool operand_equal(Operand a, Operand b) {
     return a.kind == b.kind && a.index == b.index && a.dwords == b.dwords && a.value == b.value &&
-           a.neg == b.neg && a.abs == b.abs && a.relocation == b.relocation;
+           a.neg == b.neg && a.abs == b.abs && a.sext == b.sext && a.relocation == b.relocation;
 }
 static inline bool operand_overlaps(Operand a, Operand b) {
     return operand_is_register(a) && a.kind == b.kind && a.index < b.index + b.dwords &&
@@ -118,9 +165,13 @@ static inline bool instruction_uses_lanes(const Instruction *instruction) {
 /* The label that a branch names, or NULL. */
 const Operand *instruction_branch_target(const Instruction *instruction);
 
-/* The registers that an instruction reads and writes, named or not. */
+/* Whether it writes only some bits of its VGPR: a 16-bit result, a d16 load or an SDWA one. */
+bool instruction_writes_part(const Instruction *instruction);
+
+/* The registers that an instruction reads and writes, named or not, in both halves of a VOPD
+ * pair. A destination that is written only in part is read too. */
 typedef struct {
-    Operand reads[MAX_SOURCES + 5], writes[MAX_DESTINATIONS + 3];
+    Operand reads[2 * MAX_SOURCES + 6], writes[MAX_DESTINATIONS + 3];
     unsigned read_count, write_count;
 } Effects;
 
@@ -143,7 +194,13 @@ static inline WaitCounts wait_counts_unpack(uint64_t value) {
 }
 
 /* s_setreg's operand, as encoded: id | offset << 6 | (size - 1) << 11. */
-enum { HWREG_MODE = 1, HWREG_FLAT_SCR_LO = 20, HWREG_FLAT_SCR_HI = 21, HWREG_ALL_BITS = 31 << 11 };
+enum {
+    HWREG_MODE = 1,
+    HWREG_SH_MEM_BASES = 15,
+    HWREG_FLAT_SCR_LO = 20,
+    HWREG_FLAT_SCR_HI = 21,
+    HWREG_ALL_BITS = 31 << 11
+};
 
 /* s_delay_alu's operand, as encoded: instid0 | instskip << 4 | instid1 << 7. */
 enum {

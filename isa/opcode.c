@@ -54,6 +54,7 @@ unsigned type_bits(OperandType type, unsigned wave_size) {
     case TYPE_I64:
     case TYPE_F64:
     case TYPE_OLD64: return 64;
+    case TYPE_B128: return 128;
     case TYPE_MASK: return wave_size;
     default: return 32;
     }

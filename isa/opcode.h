@@ -36,8 +36,13 @@ typedef enum {
     TYPE_OLD32, TYPE_OLD64, /* a destination that is read too */
     TYPE_MASK,              /* one bit for each lane, in SGPRs */
     TYPE_ANY,               /* registers of any kind and width */
+    TYPE_V2U16, TYPE_V2I16, TYPE_V2F16, /* packed: the row's meaning applies to each half */
+    TYPE_HALVES,            /* two 16-bit floats that the row takes together */
+    TYPE_MIX,               /* an f32, or an f16 if op_sel_hi says so */
+    TYPE_B128,
     /* The rest are part of the instruction word. */
     TYPE_LABEL, TYPE_IMM, TYPE_SIMM, TYPE_WAITCNT, TYPE_HWREG, TYPE_DELAY,
+    TYPE_MESSAGE, TYPE_DEPCTR, TYPE_GPR_IDX,
 } OperandType;
 
 typedef enum {
@@ -82,14 +87,36 @@ enum OpcodeFlag {
     SIGN_EXTENDS = 1 << 18,
     RETURNS = 1 << 19,
     TWO_DATA = 1 << 20,
+    TWO_ADDRESSES = 1 << 21, /* ds_read2 and its like; `bytes` is for each address */
+    STRIDE_64 = 1 << 22,
+    LOW_HALF = 1 << 23,  /* the data is 16 bits of a VGPR, and a load keeps the rest */
+    HIGH_HALF = 1 << 24, /* likewise; also of a VALU result */
+    ADDS_LANE = 1 << 25, /* the address is 4 * lane, not a VGPR */
+    /* Seldom met. */
+    JUMPS = 1 << 26, /* a call or a return: any register may be used where it goes */
+    READS_M0 = 1 << 27,
+    WRITES_M0 = 1 << 28,
+    WRITES_MODE = 1 << 29,
+    INDEXES_REGISTERS = 1 << 30, /* M0 is added to register numbers, here or from here on */
 };
+/* An enum has no room for these. */
+#define SATURATES (UINT64_C(1) << 31) /* an integer result that `clamp` keeps in range */
+#define LITERAL_B (UINT64_C(1) << 32) /* that source is always a literal */
+#define LITERAL_C (UINT64_C(1) << 33)
+#define PAIRS_FIRST (UINT64_C(1) << 34) /* it may be the first half of a VOPD pair */
+#define PAIRS_SECOND (UINT64_C(1) << 35)
+#define PAIRS (PAIRS_FIRST | PAIRS_SECOND)
+#define RAW_FLOATS (UINT64_C(1) << 36)     /* no mode changes its sources */
+#define ALWAYS_NEAREST (UINT64_C(1) << 37) /* whatever the rounding mode */
+#define SWAPS (UINT64_C(1) << 38)          /* it writes its first source too */
+#define DESCRIPTOR (UINT64_C(1) << 39)     /* a scalar load through a buffer descriptor */
 
 enum { MAX_DESTINATIONS = 2, MAX_SOURCES = 4 };
 
 typedef struct {
     const char *name, *renames;
     const char *meaning; /* the row's expression or description */
-    uint32_t flags;
+    uint64_t flags;
     uint8_t format;                                  /* Format */
     uint8_t targets;                                 /* GFX9 | ... */
     uint8_t timing;                                  /* TimingClass */
@@ -104,7 +131,7 @@ extern const OpcodeInfo opcode_table[OPCODE_COUNT];
 static inline const OpcodeInfo *opcode_info(Opcode opcode) {
     return &opcode_table[opcode];
 }
-static inline bool opcode_has(Opcode opcode, uint32_t any_of_flags) {
+static inline bool opcode_has(Opcode opcode, uint64_t any_of_flags) {
     return opcode_table[opcode].flags & any_of_flags;
 }
 static inline bool format_is_salu(Format format) {
@@ -119,6 +146,12 @@ static inline bool format_is_vector(Format format) {
 }
 static inline bool type_is_float(OperandType type) {
     return type == TYPE_F16 || type == TYPE_F32 || type == TYPE_F64;
+}
+static inline bool type_is_16_bit(OperandType type) {
+    return type >= TYPE_U16 && type <= TYPE_F16;
+}
+static inline bool type_is_packed(OperandType type) {
+    return type >= TYPE_V2U16 && type <= TYPE_V2F16;
 }
 static inline bool type_is_immediate(OperandType type) {
     return type >= TYPE_LABEL;

@@ -40,6 +40,8 @@ const NamedValue named_delays[] = {
     {0},
 };
 
+const NamedValue named_messages[] = {{"MSG_INTERRUPT", 1}, {"MSG_DEALLOC_VGPRS", 3}, {0}};
+
 const NamedValue named_skips[] = {
     {"SAME", 0}, {"NEXT", 1}, {"SKIP_1", 2}, {"SKIP_2", 3}, {"SKIP_3", 4}, {"SKIP_4", 5}, {0}};
 

@@ -30,7 +30,7 @@ typedef struct {
 
 extern const NamedRegister named_registers[];
 extern const NamedValue named_hardware_registers[], named_delays[], named_skips[],
-    named_relocations[];
+    named_relocations[], named_messages[];
 extern const NamedModifier named_modifiers[];
 extern const NamedDppControl named_dpp_controls[];
 

@@ -108,7 +108,8 @@ static void print_modifiers(Text *text, const Instruction *instruction) {
 
 void print_instruction(Text *text, const Program *program, const Instruction *instruction) {
     static const char *const suffixes[] = {
-        [FORM_ANY] = "", [FORM_E32] = "_e32", [FORM_E64] = "_e64", [FORM_DPP] = "_dpp"};
+        [FORM_ANY] = "",     [FORM_E32] = "_e32",   [FORM_E64] = "_e64",
+        [FORM_DPP] = "_dpp", [FORM_SDWA] = "_sdwa", [FORM_DUAL] = ""};
     opcode_add_name(text, instruction->opcode, program->mode.target);
     if (!opcode_has(instruction->opcode, ONE_FORM)) text_add(text, suffixes[instruction->form]);
     Syntax syntax = instruction_syntax(instruction, program->mode);

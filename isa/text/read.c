@@ -172,3 +172,25 @@ Program *assembly_read(Arena *arena, const Source *source, Mode request, Diag *d
     if (!program->kernels.count) add_snippet(&reader, scan_symbol(&reader, start));
     return check_symbols(&reader) && program_validate(program, diag) ? program : NULL;
 }
+
+Program *assembly_read_listing(Arena *arena, const Source *source, Mode request, Diag *diag) {
+    Reader reader = {.arena = arena,
+                     .diag = diag,
+                     .source = source,
+                     .section = SECTION_TEXT,
+                     .mode = request,
+                     .is_listing = true};
+    reader.at = reader.text = blank_comments(arena, source, diag);
+    if (!reader.text || !mode_complete(&reader.mode, span_of_file(source), diag)) return NULL;
+    Program *program = reader.program = NEW(arena, Program);
+    *program = (Program){.mode = reader.mode, .assembly = source};
+    reader.mnemonics = opcode_names(arena, reader.mode.target);
+    for (reader.line = 1; *reader.at; reader.line++) {
+        Word word = scan_word(&reader);
+        if (!(word.length ? read_instruction(&reader, word)
+                          : scan_expected(&reader, "an instruction")))
+            return NULL;
+        scan_accept(&reader, '\n');
+    }
+    return program_validate(program, diag) ? program : NULL;
+}

@@ -81,18 +81,28 @@ static bool read_delay(Reader *reader, int64_t *value) {
     return true;
 }
 
+/* message = number | "sendmsg(" name ")" */
+static bool read_message(Reader *reader, int64_t *value) {
+    if (!scan_accept_word(reader, "sendmsg")) return scan_integer_in(reader, 0, UINT16_MAX, value);
+    return scan_expect(reader, '(') &&
+           read_named(reader, named_messages, 255, "a message that a compute kernel sends",
+                      value) &&
+           scan_expect(reader, ')');
+}
+
 bool read_immediate(Reader *reader, OperandType type, Operand *operand) {
-    if (type == TYPE_LABEL) {
-        Word name = scan_word(reader);
-        if (!name.length) return scan_expected(reader, "a label");
-        *operand = symbol_operand(scan_symbol(reader, name));
+    Word name = type == TYPE_LABEL ? scan_word(reader) : (Word){0};
+    if (name.length) {
+        *operand = reader->is_listing ? constant(0) : symbol_operand(scan_symbol(reader, name));
         return true;
     }
+    if (type == TYPE_LABEL && !reader->is_listing) return scan_expected(reader, "a label");
     int64_t value = 0;
     bool valid;
     switch (type) {
     case TYPE_WAITCNT: valid = read_wait_counts(reader, &value); break;
     case TYPE_HWREG: valid = read_hardware_register(reader, &value); break;
+    case TYPE_MESSAGE: valid = read_message(reader, &value); break;
     case TYPE_DELAY: valid = read_delay(reader, &value); break;
     default:
         valid = scan_integer_in(reader, INT16_MIN, UINT16_MAX, &value);

@@ -39,6 +39,10 @@ static bool read_mnemonic(Reader *reader, Word mnemonic, Instruction *instructio
             instruction->form = (uint8_t)suffixes[i].value;
             name[strlen(name) - strlen(suffixes[i].name)] = '\0';
         }
+    if (string_starts_with(name, "v_dual_")) {
+        instruction->form = FORM_DUAL;
+        memmove(name + 2, name + 7, strlen(name + 7) + 1);
+    }
     int64_t opcode = map_get_index(&reader->mnemonics, name, strlen(name));
     if (opcode < 0) return report_unknown(reader, mnemonic, name);
     instruction->opcode = (uint16_t)opcode;
@@ -47,7 +51,7 @@ static bool read_mnemonic(Reader *reader, Word mnemonic, Instruction *instructio
 
 static unsigned count_operands(const char *at) {
     unsigned count = 1;
-    for (int depth = 0; *at && *at != '\n'; at++) {
+    for (int depth = 0; *at && *at != '\n' && !string_starts_with(at, "::"); at++) {
         depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
         count += *at == ',' && depth == 0;
     }
@@ -159,6 +163,13 @@ bool read_instruction(Reader *reader, Word mnemonic) {
         return scan_error(reader, mnemonic.start, "an instruction must be in the .text section");
     if (!read_mnemonic(reader, mnemonic, &instruction) || !read_operands(reader, &instruction))
         return false;
+    if (instruction.form == FORM_DUAL) {
+        Instruction second = {.line = reader->line, .origin = reader->origin};
+        if (!scan_expect(reader, ':') || !scan_expect(reader, ':') ||
+            !read_mnemonic(reader, scan_word(reader), &second) || !read_operands(reader, &second))
+            return false;
+        instruction.dual = arena_copy(reader->arena, &second, sizeof second);
+    }
     while (!scan_at_line_end(reader))
         if (!read_modifier(reader, &instruction)) return false;
     VEC_PUSH(reader->arena, &reader->program->code, instruction);

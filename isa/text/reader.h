@@ -14,6 +14,7 @@ typedef struct {
     Mode mode;
     Map mnemonics, symbols;
     Section section; /* SECTION_UNDEFINED in one that holds nothing we need */
+    bool is_listing; /* labels are not looked up */
     uint32_t line;
     unsigned nesting;          /* of the expression being read */
     const Source *origin_file; /* the source file that annotations refer to */

@@ -19,6 +19,10 @@ void engine_describe_access(const Wave *wave, const Decoded *op, MemoryAccess *a
                     : info->format == FORMAT_SCRATCH ? SPACE_SCRATCH
                                                      : SPACE_GLOBAL;
     access->bytes = info->bytes;
+    access->parts = 1;
+    access->second_offset = 0;
+    access->lds_lanes = access->space == SPACE_LDS ? wave_exec(wave) : 0;
+    access->scratch_lanes = access->space == SPACE_SCRATCH ? wave_exec(wave) : 0;
     if (info->format == FORMAT_SMEM) {
         access->lanes = 1;
         access->addresses[0] = scalar_address(wave, op);

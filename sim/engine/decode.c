@@ -61,6 +61,7 @@ static uint32_t decode_destination(const Decoder *decoder, Operand operand) {
 
 static Handler choose_handler(const Decoder *decoder, const Instruction *instruction) {
     Handler handler = NULL;
+    if (instruction->dual) return NULL;
     if (decoder->dispatch->uses_avx2) {
         handler = engine_lanes_avx2_handler(instruction, decoder->keeps_denormals);
         if (!handler) handler = engine_access_avx2_handler(instruction);
