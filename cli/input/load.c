@@ -1,6 +1,8 @@
 #include "cli/input/load.h"
 
 #include "base/file.h"
+#include "cli/compiler/compiler.h"
+#include "cli/object/object.h"
 #include "isa/text/read.h"
 
 const OptionSpec program_options[] = {
@@ -11,6 +13,8 @@ const OptionSpec program_options[] = {
     {"-D", "NAME[=VALUE]", "define a macro", OPTION_IN_COMMENT},
     {"-U", "NAME", "undefine a macro", OPTION_IN_COMMENT},
     {"-I", "FOLDER", "look there for #include files", OPTION_IN_COMMENT},
+    COMPILER_OPTION_ROWS,
+    {"--objdump", "PROGRAM", "the llvm-objdump that reads code objects (default: the newest)", 0},
     {0},
 };
 
@@ -19,15 +23,73 @@ bool load_is_binary(const char *path) {
            path_has_extension(path, ".o");
 }
 
+static bool read_assembly(Arena *arena, const Source *assembly, Mode mode, Loaded *loaded,
+                          Diag *diag) {
+    loaded->program = assembly ? assembly_read(arena, assembly, mode, diag) : NULL;
+    return loaded->program != NULL;
+}
+
+/* The line tables name a file, and we have its text. */
+static void link_to_source(Program *program, const Source *source) {
+    VEC_FOR(instruction, &program->code) {
+        const Source **named = &instruction->origin.span.source;
+        if (*named && string_equal(path_base_name((*named)->name), path_base_name(source->name)))
+            *named = source;
+    }
+}
+
+static bool load_compiled(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag) {
+    Compiler compiler;
+    CompileResult result;
+    CompileRequest compile = {.path = request->path,
+                              .text = request->source->text,
+                              .mode = request->mode,
+                              .options = request->compiler_options};
+    if (!compiler_from_options(arena, request->options, &compiler, diag) ||
+        !compiler_run(arena, &compiler, &compile, &result, diag))
+        return false;
+    loaded->maker = arena_strdup(arena, compiler.command);
+    const char *name = arena_printf(arena, "%s (compiled)", request->path);
+    const Source *assembly =
+        object_is_elf(result.output, result.output_size)
+            ? object_to_assembly(arena, name, result.output, result.output_size,
+                                 option_text(request->options, "--objdump"), diag)
+            : source_from_bytes(arena, name, result.output, result.output_size);
+    if (!read_assembly(arena, assembly, result.mode, loaded, diag))
+        return diag->span.source == assembly && assembly && !diag->help &&
+               diag_help(diag, "this is the output of %s", compiler.command);
+    if (compiler.kind != COMPILER_TEMPLATE && loaded->program->kernels.items[0].is_snippet)
+        return diag_error(diag, span_of_file(request->source), "this program has no kernel");
+    link_to_source(loaded->program, request->source);
+    return true;
+}
+
+static bool load_object(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag) {
+    size_t size;
+    const uint8_t *bytes =
+        file_read(arena, request->path, MAX_TEXT_FILE_BYTES, &size, request->blame, diag);
+    if (!bytes) return false;
+    loaded->source = object_to_assembly(
+        arena, request->path, bytes, size,
+        request->options ? option_text(request->options, "--objdump") : NULL, diag);
+    return read_assembly(arena, loaded->source, request->mode, loaded, diag);
+}
+
 bool load_program(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag) {
     const char *path = request->path;
     *loaded = (Loaded){.source = request->source};
+    if (load_is_binary(path)) return load_object(arena, request, loaded, diag);
+    if (string_equal(path, "-") || path_has_extension(path, ".s") ||
+        path_has_extension(path, ".asm"))
+        return read_assembly(arena, request->source, request->mode, loaded, diag);
+    if (request->options && option_find(request->options, "--compiler"))
+        return load_compiled(arena, request, loaded, diag);
     if (path_has_extension(path, ".cl")) return load_opencl(arena, request, loaded, diag);
-    if (!string_equal(path, "-") && !path_has_extension(path, ".s") &&
-        !path_has_extension(path, ".asm")) {
-        diag_error(diag, request->blame, "cannot tell what kind of program '%s' is", path);
-        return diag_help(diag, "name OpenCL C .cl, assembly .s, and a case file .json");
+    if (path_has_extension(path, ".ll") || path_has_extension(path, ".mir")) {
+        diag_error(diag, span_of_file(request->source), "this file needs a compiler");
+        return diag_help(diag, "name one, as in --compiler llc");
     }
-    loaded->program = assembly_read(arena, request->source, request->mode, diag);
-    return loaded->program != NULL;
+    diag_error(diag, request->blame, "cannot tell what kind of program '%s' is", path);
+    return diag_help(diag, "name OpenCL C .cl, assembly .s, LLVM IR .ll, a code object .hsaco, and "
+                           "a case file .json");
 }

@@ -1,0 +1,196 @@
+/* Runs a compiler in a private folder, and tells apart the ways in which it can fail. */
+#include "base/file.h"
+#include "cli/compiler/invocation.h"
+
+#include <errno.h>
+
+enum { MOST_QUOTED_LINES = 20, LONGEST_QUOTED_LINE = 300 };
+
+/* Messages and line tables name the user's file, not our copy, and are the same in every run. */
+static const char *hide_folder(const Invocation *run, const char *text) {
+    const char *path = run->request->path;
+    const char *prefix = arena_printf(run->arena, "%s/", run->folder);
+    if (string_starts_with(run->input, prefix) && !strpbrk(path, "\"\\\n"))
+        text = string_replace(run->arena, text, run->input, path);
+    return string_replace(run->arena, string_replace(run->arena, text, prefix, ""), run->folder,
+                          ".");
+}
+
+static const char *quote_log(Arena *arena, const char *log) {
+    Text text = {.arena = arena};
+    const char *first_error = strstr(log, "error:");
+    for (const char *at = log; first_error && at < first_error; at++) /* past the warnings */
+        if (*at == '\n') log = at + 1;
+    for (unsigned lines = 0; *log; lines++) {
+        size_t length = strcspn(log, "\n");
+        text_add(&text, lines ? "\n" : ":\n");
+        if (lines == MOST_QUOTED_LINES) {
+            text_add(&text, "...");
+            break;
+        }
+        text_add_printable(&text, log, MIN(length, LONGEST_QUOTED_LINE));
+        log += length + (log[length] == '\n');
+    }
+    return text_string(&text);
+}
+
+/* clang's driver outlives a crash of the compiler proper, and a shell script outlives both. */
+static bool has_crashed(const ProcessResult *process) {
+    return process->end == PROCESS_SIGNALLED || (process->code > 128 && process->code < 160) ||
+           strstr(process->errors, "\nStack dump:") ||
+           strstr(process->errors, "PLEASE submit a bug report") ||
+           strstr(process->errors, "error in backend:") ||
+           strstr(process->errors, "command failed due to signal");
+}
+
+static bool lacks_target(const char *log) {
+    return strstr(log, "invalid target ID") || strstr(log, "is not a recognized processor") ||
+           strstr(log, "unknown target CPU") || strstr(log, "No available targets") ||
+           strstr(log, "unable to get target for");
+}
+
+static CompileStatus judge(const Invocation *run, const ProcessResult *process, const char *log,
+                           Diag *diag) {
+    const char *name = run->compiler->words.items[0];
+    switch (process->end) {
+    case PROCESS_NOT_STARTED:
+        diag_error(diag, (Span){0}, "cannot run the compiler '%s': %s", name,
+                   process->code == ENOENT ? "it is not installed, or not on the PATH"
+                                           : strerror(process->code));
+        return COMPILE_NOT_RUN;
+    case PROCESS_CANCELLED:
+        diag_error(diag, run->span, "%s was interrupted", name);
+        return COMPILE_CANCELLED;
+    case PROCESS_TIMED_OUT:
+        diag_error(diag, run->span, "%s did not finish within %u s, and was stopped", name,
+                   run->compiler->timeout_seconds);
+        diag_help(diag, "--compiler-timeout SECONDS gives it longer");
+        return COMPILE_HUNG;
+    case PROCESS_FLOODED:
+        diag_error(diag, run->span, "%s printed over %d MiB, and was stopped", name,
+                   MAX_TEXT_FILE_BYTES >> 20);
+        return COMPILE_HUNG;
+    default: break;
+    }
+    if (run->compiler->kind != COMPILER_TEMPLATE && lacks_target(log)) {
+        diag_error(diag, run->span, "%s does not know %s", name, run->mode.target->name);
+        diag_help(diag, "gfx1100 needs LLVM 15 or later, and any target needs its AMDGPU back end");
+        return COMPILE_NOT_RUN;
+    }
+    if (process->end == PROCESS_EXITED && !process->code) return COMPILE_OK;
+    bool crashed = has_crashed(process);
+    diag_error(diag, run->span, "%s %s (%s %d)%s", name, crashed ? "crashed" : "failed",
+               process->end == PROCESS_SIGNALLED ? "signal" : "exit status", process->code,
+               quote_log(run->arena, *log ? log : hide_folder(run, process->output)));
+    return crashed ? COMPILE_CRASHED : COMPILE_REJECTED;
+}
+
+static CompileStatus compile_once(const Invocation *run, CompileResult *result, Diag *diag) {
+    Arena *arena = run->arena;
+    result->words = invocation_words(run);
+    ProcessResult process =
+        process_run(arena, &(ProcessRequest){result->words, run->folder,
+                                             run->compiler->timeout_seconds, run->request->cancel});
+    result->log = hide_folder(run, process.errors);
+    CompileStatus status = judge(run, &process, result->log, diag);
+    if (status != COMPILE_OK) return status;
+    size_t size = 0;
+    const char *output = NULL;
+    if (file_exists(run->output))
+        output = (const char *)file_read(arena, run->output, MAX_TEXT_FILE_BYTES, &size, run->span,
+                                         diag);
+    if (!output || !size) {
+        diag_error(diag, run->span, "%s reported success but wrote no output%s",
+                   run->compiler->words.items[0], quote_log(arena, result->log));
+        return COMPILE_REJECTED;
+    }
+    bool is_text = strlen(output) == size;
+    result->output = is_text ? hide_folder(run, output) : output;
+    result->output_size = is_text ? strlen(result->output) : size;
+    return COMPILE_OK;
+}
+
+/* Our header first, since it suits every clang. The device libraries supply what it lacks. */
+static CompileStatus compile_opencl(Invocation *run, CompileResult *result, Diag *diag) {
+    Arena *arena = run->arena;
+    const char *name = run->compiler->words.items[0];
+    run->device_libraries = run->compiler->device_libraries;
+    if (!run->device_libraries && !compiler_names_libraries(run->compiler)) {
+        const char *header = builtins_header(run);
+        run->header = arena_printf(arena, "%s/wavesim-builtins.h", run->folder);
+        if (!file_write(run->header, header, strlen(header), diag)) return COMPILE_NOT_RUN;
+    }
+    CompileStatus status = compile_once(run, result, diag);
+    const char *missing = status == COMPILE_OK ? builtins_missing(arena, result->output) : "";
+    if (!*missing) return status;
+
+    const char *why = "the device libraries that were named lack them too";
+    if (run->header && compiler_flag(run->compiler, "-nogpulib")) why = "-nogpulib rules them out";
+    else if (run->header && !(run->device_libraries = builtins_find_device_libraries(arena)))
+        why = "they are not installed (Debian's package is rocm-device-libs)";
+    else if (run->header) {
+        Diag second = {.arena = arena};
+        status = compile_once(run, result, &second);
+        if (status == COMPILE_CANCELLED || status == COMPILE_HUNG) {
+            *diag = second;
+            return status;
+        }
+        if (status == COMPILE_OK) missing = builtins_missing(arena, result->output);
+        if (!*missing) return status;
+        why = status == COMPILE_OK
+                  ? arena_printf(arena, "those in %s lack them too", run->device_libraries)
+                  : arena_printf(arena, "those in %s do not work with %s for %s",
+                                 run->device_libraries, name, run->mode.target->name);
+    }
+    diag_error(diag, run->span, "nothing defines these functions: %s", missing);
+    diag_help(diag,
+              "wavesim supplies the common built-ins for scalar integers and float. The rest need "
+              "AMD's device libraries, and %s. --device-libs FOLDER names a set made for %s",
+              why, name);
+    return COMPILE_UNLINKED;
+}
+
+static bool place_input(Invocation *run, Diag *diag) {
+    Arena *arena = run->arena;
+    const CompileRequest *request = run->request;
+    Diag ignored = {.arena = arena};
+    size_t size;
+    const uint8_t *on_disk =
+        request->text && file_exists(request->path)
+            ? file_read(arena, request->path, MAX_TEXT_FILE_BYTES, &size, (Span){0}, &ignored)
+            : NULL;
+    run->output = arena_printf(arena, "%s/wavesim-output.s", run->folder);
+    if (!request->text || (on_disk && string_equal((const char *)on_disk, request->text))) {
+        /* To LLVM's tools these would be a flag and a file of flags. */
+        bool looks_like_flag = request->path[0] == '-' || request->path[0] == '@';
+        run->input = arena_printf(arena, "%s%s", looks_like_flag ? "./" : "", request->path);
+        return true;
+    }
+    run->input = arena_printf(arena, "%s/%s", run->folder, path_base_name(request->path));
+    return file_write(run->input, request->text, strlen(request->text), diag);
+}
+
+bool compiler_run(Arena *arena, const Compiler *compiler, const CompileRequest *request,
+                  CompileResult *result, Diag *diag) {
+    *result = (CompileResult){.status = COMPILE_NOT_RUN, .log = ""};
+    const Source *source = request->text ? source_from_string(arena, request->path, request->text)
+                                         : file_read_source(arena, request->path, (Span){0}, diag);
+    Invocation run = {.arena = arena,
+                      .compiler = compiler,
+                      .request = request,
+                      .mode = request->mode,
+                      .span = span_of_file(source)};
+    if (!source || !invocation_check(&run, diag)) return false;
+    result->mode = run.mode;
+    run.folder = temporary_folder_make(arena);
+    if (!run.folder)
+        return diag_error(diag, (Span){0}, "cannot make a temporary folder: %s", strerror(errno));
+    if (place_input(&run, diag))
+        result->status =
+            compiler->kind == COMPILER_CLANG && path_has_extension(request->path, ".cl")
+                ? compile_opencl(&run, result, diag)
+                : compile_once(&run, result, diag);
+    temporary_folder_remove(run.folder);
+    if (result->status != COMPILE_OK) result->output = NULL;
+    return result->status == COMPILE_OK;
+}
