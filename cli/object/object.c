@@ -1,0 +1,137 @@
+/* A code object as assembly: llvm-objdump gives the instructions, and we write the rest. */
+#include "base/file.h"
+#include "cli/compiler/process.h"
+#include "cli/object/image.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+enum { OLDEST_LLVM = 13, NEWEST_LLVM = 40, OBJDUMP_SECONDS = 120, BYTES_ON_A_LINE = 64 };
+
+static const char *find_objdump(Arena *arena) {
+    const char *found = NULL;
+    for (int version = NEWEST_LLVM; !found && version >= OLDEST_LLVM; version--)
+        found = process_find_program(arena, arena_printf(arena, "llvm-objdump-%d", version));
+    return found ? found : "llvm-objdump";
+}
+
+static const char *judge_objdump(Image *image, const char *objdump, const ProcessResult *process) {
+    const char *errors = process->errors;
+    if (process->end == PROCESS_NOT_STARTED) {
+        diag_error(image->diag, image->span, "cannot run %s to read this code object: %s", objdump,
+                   strerror(process->code));
+        diag_help(image->diag, "install LLVM, or name its llvm-objdump with --objdump PROGRAM");
+    } else if (strstr(errors, "is not a recognized processor"))
+        diag_error(image->diag, image->span, "%s does not know %s; name a newer one with --objdump",
+                   objdump, image->mode.target->name);
+    else if (process->end != PROCESS_EXITED || process->code)
+        diag_error(image->diag, image->span, "%s could not read this code object: %.*s", objdump,
+                   (int)MIN(strcspn(errors, "\n"), 300), errors);
+    else return process->output;
+    return NULL;
+}
+
+static const char *disassemble(Image *image, const void *bytes, size_t size, const char *objdump) {
+    Arena *arena = image->arena;
+    const char *folder = temporary_folder_make(arena);
+    if (!folder) {
+        diag_error(image->diag, (Span){0}, "cannot make a temporary folder: %s", strerror(errno));
+        return NULL;
+    }
+    const char *copy = arena_printf(arena, "%s/code.o", folder), *listing = NULL;
+    ProcessRequest request = {.folder = folder, .timeout_seconds = OBJDUMP_SECONDS};
+    VEC_PUSH(arena, &request.words, objdump);
+    string_split_words(
+        arena,
+        arena_printf(arena, "--disassemble --line-numbers --mcpu=%s --mattr=+wavefrontsize%u",
+                     image->mode.target->name, image->mode.wave_size),
+        &request.words);
+    VEC_PUSH(arena, &request.words, copy);
+    if (file_write(copy, bytes, size, image->diag)) {
+        ProcessResult process = process_run(arena, &request);
+        listing = judge_objdump(image, objdump, &process);
+    }
+    temporary_folder_remove(folder);
+    return listing;
+}
+
+static void label_functions(Image *image) {
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$";
+    VEC_FOR(symbol, &image->symbols) {
+        if (!symbol->is_function || symbol->name[strspn(symbol->name, allowed)]) continue;
+        void **label =
+            map_slot(image->arena, &image->labels, &symbol->address, sizeof symbol->address);
+        if (!*label) *label = (void *)symbol->name;
+    }
+}
+
+static bool write_pointer(Image *image, const ImageRelocation *relocation, Text *text) {
+    /* A descriptor's distance to its code, which we take from the symbols. */
+    if (relocation->type == R_AMDGPU_REL64) {
+        text_add(text, "\n\t.quad 0");
+        return true;
+    }
+    if (relocation->type != R_AMDGPU_ABS64 && relocation->type != R_AMDGPU_RELATIVE64)
+        return diag_error(image->diag, image->span,
+                          "a relocation of type %u in the data is not supported", relocation->type);
+    int64_t offset;
+    const char *label =
+        image_name_address(image, relocation->symbol + (uint64_t)relocation->addend, &offset);
+    if (label) text_printf(text, "\n\t.quad %s+%" PRId64, label, offset);
+    return label != NULL;
+}
+
+static bool write_data(Image *image, const ImageSection *section, Text *text) {
+    text_printf(
+        text,
+        "\t.section %s\n\t.p2align %d\n.Ldata%td:", section->is_writable ? ".data" : ".rodata",
+        __builtin_ctzll(MAX(section->alignment, 1) | 1 << 16), section - image->sections.items);
+    if (!section->bytes) text_printf(text, "\n\t.zero %" PRIu64, section->size);
+    for (uint64_t at = 0, on_line = 0; section->bytes && at < section->size;) {
+        uint64_t address = section->address + at;
+        const ImageRelocation *relocation = map_get(&image->relocations, &address, sizeof address);
+        if (relocation && !write_pointer(image, relocation, text)) return false;
+        if (!relocation)
+            text_printf(text, "%s%u", on_line ? "," : "\n\t.byte ", section->bytes[at]);
+        on_line = relocation ? 0 : (on_line + 1) % BYTES_ON_A_LINE;
+        at += relocation ? sizeof(uint64_t) : 1;
+    }
+    text_add_char(text, '\n');
+    return true;
+}
+
+/* Data comes first here, since its pointers add labels to the code. */
+static bool write_assembly(Image *image, const char *listing, Text *text) {
+    Text data = {.arena = image->arena};
+    label_functions(image);
+    VEC_FOR(section, &image->sections)
+        if (!section->is_code && !write_data(image, section, &data)) return false;
+    text_printf(text,
+                "\t.amdgcn_target \"amdgcn-amd-amdhsa--%s\"\n\t.amdhsa_code_object_version %u\n",
+                image->mode.target->name, image->version);
+    if (!listing_write(image, listing, text)) return false;
+    text_add(text, text_string(&data));
+    descriptors_write(image, text);
+    return metadata_write(image, text);
+}
+
+const Source *object_to_assembly(Arena *arena, const char *name, const void *bytes, size_t size,
+                                 const char *objdump, Diag *diag) {
+    Image image = {
+        .arena = arena, .diag = diag, .span = span_of_file(source_from_string(arena, name, ""))};
+    if (!object_is_elf(bytes, size)) {
+        static const char bundle[] = "__CLANG_OFFLOAD_BUNDLE__";
+        diag_error(diag, image.span, "this is not a code object: it is no ELF file");
+        if (size >= strlen(bundle) && memcmp(bytes, bundle, strlen(bundle)) == 0)
+            diag_help(diag,
+                      "it is a bundle; take one target out with clang-offload-bundler --unbundle");
+        return NULL;
+    }
+    if (!image_read(&image, bytes, size) || !descriptors_find_wave_size(&image)) return NULL;
+    const char *listing = disassemble(&image, bytes, size, objdump ? objdump : find_objdump(arena));
+    Text text = {.arena = arena};
+    if (!listing || !write_assembly(&image, listing, &text)) return NULL;
+    return source_from_string(arena, arena_printf(arena, "%s (disassembled)", name),
+                              text_string(&text));
+}
