@@ -1,0 +1,95 @@
+#include "lowering/front/token.h"
+
+#include <ctype.h>
+
+static bool is_name_character(char character) {
+    return isalnum((unsigned char)character) || character == '_' || character == '$';
+}
+
+static size_t continuation_length(const char *at) {
+    size_t spaces = at[0] == '\\' ? strspn(at + 1, " \t") : 0;
+    return at[0] == '\\' && at[1 + spaces] == '\n' ? spaces + 2 : 0;
+}
+
+/* Of white space, a comment or a joined line, but not of a line's end. */
+static size_t blank_length(Front *front, const Source *source, const char *at) {
+    if (at[0] == '/' && at[1] == '/') {
+        const char *end = at;
+        while (*end && *end != '\n') end += MAX(continuation_length(end), 1);
+        return (size_t)(end - at);
+    }
+    if (at[0] == '/' && at[1] == '*') {
+        const char *end = strstr(at + 2, "*/");
+        if (!end)
+            front_error(front, span_at(source, (size_t)(at - source->text), 2),
+                        "this comment never ends");
+        return (size_t)(end - at) + 2;
+    }
+    return *at != '\n' && isspace((unsigned char)*at) ? 1 : continuation_length(at);
+}
+
+static size_t punctuator_length(const char *at) {
+    static const char pairs[] = "<< >> <= >= == != && || += -= *= /= %= &= |= ^= ++ -- -> ## ";
+    if (string_starts_with(at, "<<=") || string_starts_with(at, ">>=") ||
+        string_starts_with(at, "..."))
+        return 3;
+    for (const char *pair = pairs; *pair; pair += 3)
+        if (pair[0] == at[0] && pair[1] == at[1]) return 2;
+    return strchr("+-*/%&|^~!<>=?:;,.()[]{}#", *at) ? 1 : 0;
+}
+
+/* What is no token is kept as TOKEN_OTHER, since it may stand in a part that #if leaves out. */
+static size_t token_length(const char *at, TokenKind *kind) {
+    size_t length = 1;
+    if (isdigit((unsigned char)at[0]) || (at[0] == '.' && isdigit((unsigned char)at[1]))) {
+        *kind = TOKEN_NUMBER;
+        while (is_name_character(at[length]) || at[length] == '.' ||
+               ((at[length] == '+' || at[length] == '-') && strchr("eEpP", at[length - 1])))
+            length++;
+        return length;
+    }
+    if (is_name_character(*at)) {
+        *kind = TOKEN_NAME;
+        while (is_name_character(at[length])) length++;
+        return length;
+    }
+    if (*at == '"' || *at == '\'') {
+        while (at[length] && at[length] != '\n' && at[length] != *at)
+            length += at[length] == '\\' && at[length + 1] ? 2 : 1;
+        *kind = *at == '"' ? TOKEN_STRING : TOKEN_CHARACTER;
+        if (at[length] == *at) return length + 1;
+    }
+    length = punctuator_length(at);
+    *kind = length ? TOKEN_PUNCTUATOR : TOKEN_OTHER;
+    if (!length)
+        for (length = 1; (at[length] & 0xc0) == 0x80;) length++;
+    return length;
+}
+
+Tokens lex(Front *front, const Source *source) {
+    Tokens tokens = {0};
+    Token token = {.starts_line = true};
+    for (const char *at = source->text; *at;) {
+        size_t length = *at == '\n' ? 1 : blank_length(front, source, at);
+        if (length) {
+            token.starts_line |= *at == '\n';
+            token.follows_space = true;
+        } else {
+            TokenKind kind;
+            length = token_length(at, &kind);
+            token.kind = kind;
+            token.text = arena_strndup(front->scratch, at, length);
+            token.span = span_at(source, (size_t)(at - source->text), length);
+            if (tokens.count == MAX_TOKENS)
+                front_error(front, token.span, "the file is longer than the limit of %d tokens",
+                            MAX_TOKENS);
+            VEC_PUSH(front->scratch, &tokens, token);
+            token = (Token){0};
+        }
+        at += length;
+    }
+    Span end = tokens.count ? VEC_LAST(&tokens).span : span_at(source, 0, 0);
+    VEC_PUSH(front->scratch, &tokens,
+             {.kind = TOKEN_END, .text = "", .span = end, .starts_line = true});
+    return tokens;
+}

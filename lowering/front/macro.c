@@ -1,0 +1,210 @@
+#include "lowering/front/macro.h"
+
+struct Macro {
+    bool is_defined, is_function, is_variadic;
+    bool is_expanding;
+    Strings parameters;
+    const Token *body;
+    size_t length;
+};
+
+/* The tokens still to be scanned are a stack of lists: the input, and replacements within it. */
+typedef struct {
+    const Token *next, *end;
+    Macro *macro;
+} Pending;
+
+typedef VEC(Pending) PendingStack;
+typedef VEC(Tokens) Arguments;
+
+static Macro *new_macro(Macros *macros, const char *name) {
+    Macro *macro = NEW(macros->front->scratch, Macro);
+    *map_slot(macros->front->scratch, &macros->macros, name, strlen(name)) = macro;
+    return macro;
+}
+
+/* The predefined macros are read only when they are used, which keeps a small kernel quick. */
+static Macro *find(Macros *macros, const char *name) {
+    Macro *macro = map_get(&macros->macros, name, strlen(name));
+    const char *definition = macro ? NULL : predefined_macro(name);
+    if (definition) {
+        Tokens line = lex(macros->front,
+                          source_from_string(macros->front->scratch, "<built-in>", definition));
+        macro_define(macros, line.items, line.count - 1);
+        return find(macros, name);
+    }
+    return macro && macro->is_defined ? macro : NULL;
+}
+
+bool macro_is_defined(Macros *macros, const char *name) {
+    return find(macros, name) != NULL;
+}
+
+void macro_undefine(Macros *macros, const char *name) {
+    new_macro(macros, name);
+}
+
+static const Token *read_parameters(Front *front, Macro *macro, const Token *at, const Token *end) {
+    for (bool more = at == end || !token_is(at, ")"); more; at += more) {
+        macro->is_variadic = at < end && token_is(at, "...");
+        if (at == end || (at->kind != TOKEN_NAME && !macro->is_variadic))
+            front_error(front, at[-1].span, "expected a parameter's name after this");
+        VEC_PUSH(front->scratch, &macro->parameters, macro->is_variadic ? "__VA_ARGS__" : at->text);
+        more = ++at < end && token_is(at, ",") && !macro->is_variadic;
+    }
+    if (at == end || !token_is(at, ")")) front_error(front, at[-1].span, "expected ')' after this");
+    return at + 1;
+}
+
+void macro_define(Macros *macros, const Token *line, size_t count) {
+    if (!count || line->kind != TOKEN_NAME)
+        front_error(macros->front, line->span, "expected a macro's name");
+    Macro *macro = new_macro(macros, line->text);
+    const Token *body = line + 1, *end = line + count;
+    macro->is_defined = true;
+    macro->is_function = body < end && token_is(body, "(") && !body->follows_space;
+    macro->body = macro->is_function ? read_parameters(macros->front, macro, body + 1, end) : body;
+    macro->length = (size_t)(end - macro->body);
+    if (macro->length && (token_is(macro->body, "##") || token_is(end - 1, "##")))
+        front_error(macros->front, line->span, "## needs a token on each side");
+}
+
+static void count_work(Macros *macros, size_t tokens, Span span) {
+    if ((macros->tokens_made += tokens) > MAX_TOKENS)
+        front_error(macros->front, span,
+                    "macros and includes expand to more than the limit of %d tokens", MAX_TOKENS);
+}
+
+static void add(Macros *macros, Tokens *list, Token token) {
+    count_work(macros, 1, token.span);
+    VEC_PUSH(macros->front->scratch, list, token);
+}
+
+static const Token *peek(PendingStack *stack) {
+    for (; stack->count && VEC_LAST(stack).next == VEC_LAST(stack).end; stack->count--)
+        if (VEC_LAST(stack).macro) VEC_LAST(stack).macro->is_expanding = false;
+    return stack->count ? VEC_LAST(stack).next : NULL;
+}
+
+static Token take(Macros *macros, PendingStack *stack) {
+    Token token = *VEC_LAST(stack).next++;
+    const Macro *macro = token.kind == TOKEN_NAME ? find(macros, token.text) : NULL;
+    token.never_expands |= macro && macro->is_expanding;
+    return token;
+}
+
+static Arguments read_arguments(Macros *macros, PendingStack *stack, const Macro *macro,
+                                const Token *name) {
+    Arguments arguments = {0};
+    size_t wanted = macro->parameters.count;
+    VEC_PUSH(macros->front->scratch, &arguments, {0});
+    take(macros, stack);
+    for (int depth = 0;;) {
+        if (!peek(stack))
+            front_error(macros->front, name->span, "the arguments of the macro '%s' never end",
+                        name->text);
+        Token token = take(macros, stack);
+        depth += token_is(&token, "(") - token_is(&token, ")");
+        if (depth < 0) break;
+        if (!depth && token_is(&token, ",") && !(macro->is_variadic && arguments.count == wanted))
+            VEC_PUSH(macros->front->scratch, &arguments, {0});
+        else add(macros, &VEC_LAST(&arguments), token);
+    }
+    if (macro->is_variadic && arguments.count + 1 == wanted)
+        VEC_PUSH(macros->front->scratch, &arguments, {0});
+    if (arguments.count != wanted && (wanted || arguments.count > 1 || arguments.items[0].count))
+        front_error(macros->front, name->span, "the macro '%s' takes %zu argument%s, not %zu",
+                    name->text, wanted, plural(wanted), arguments.count);
+    return arguments;
+}
+
+static const Tokens *argument_for(const Macro *macro, const Arguments *arguments,
+                                  const Token *token) {
+    for (size_t i = 0; i < macro->parameters.count; i++)
+        if (token_is(token, macro->parameters.items[i])) return &arguments->items[i];
+    return NULL;
+}
+
+static Token stringize(Macros *macros, const Tokens *argument, Span span) {
+    Text text = {.arena = macros->front->scratch};
+    text_add_char(&text, '"');
+    VEC_FOR(token, argument)
+        text_printf(&text, "%s%s", token > argument->items && token->follows_space ? " " : "",
+                    token->text);
+    text_add_char(&text, '"');
+    count_work(macros, text.length, span);
+    return (Token){.kind = TOKEN_STRING, .text = text_string(&text), .span = span};
+}
+
+static void paste(Macros *macros, Token *left, const Token *right) {
+    Front *front = macros->front;
+    const char *text = arena_printf(front->scratch, "%s%s", left->text, right->text);
+    count_work(macros, strlen(text), left->span);
+    bool starts_comment = string_starts_with(text, "/*");
+    Tokens joined =
+        starts_comment ? (Tokens){0} : lex(front, source_from_string(front->scratch, "", text));
+    if (joined.count != 2)
+        front_error(front, left->span, "## makes '%s', which is not one token", text);
+    *left = (Token){.kind = joined.items->kind, .text = text, .span = left->span};
+}
+
+/* The body's own tokens are blamed on the place where the macro is used. */
+static Tokens substitute(Macros *macros, const Macro *macro, const Arguments *arguments, Span use) {
+    Tokens result = {0};
+    bool left_is_empty = false;
+    for (const Token *at = macro->body, *end = at + macro->length; at < end; at++) {
+        bool pastes_left = token_is(at, "##");
+        at += pastes_left;
+        Token single = *at;
+        single.span = use;
+        const Tokens *argument = argument_for(macro, arguments, at);
+        if (macro->is_function && token_is(at, "#") && at + 1 < end &&
+            argument_for(macro, arguments, at + 1))
+            single = stringize(macros, argument_for(macro, arguments, ++at), use);
+        if (argument && !pastes_left && !(at + 1 < end && token_is(at + 1, "##"))) {
+            macro_expand(macros, argument->items, argument->count, &result);
+            continue;
+        }
+        const Token *tokens = argument ? argument->items : &single;
+        size_t count = argument ? argument->count : 1;
+        for (size_t i = 0; i < count; i++) {
+            if (i == 0 && pastes_left && !left_is_empty && result.count)
+                paste(macros, &VEC_LAST(&result), tokens);
+            else add(macros, &result, tokens[i]);
+        }
+        left_is_empty = !count && (left_is_empty || !pastes_left);
+    }
+    return result;
+}
+
+void macro_expand(Macros *macros, const Token *tokens, size_t count, Tokens *output) {
+    Front *front = macros->front;
+    if (!count) return;
+    if (++macros->nesting > MAX_NESTING)
+        front_error(front, tokens->span, "macro calls are nested deeper than the limit of %d",
+                    MAX_NESTING);
+    PendingStack stack = {0};
+    VEC_PUSH(front->scratch, &stack, {tokens, tokens + count, NULL});
+    while (peek(&stack)) {
+        Token token = take(macros, &stack);
+        Macro *macro =
+            token.kind == TOKEN_NAME && !token.never_expands ? find(macros, token.text) : NULL;
+        if (token_is(&token, "__LINE__"))
+            token = (Token){.kind = TOKEN_NUMBER,
+                            .text = arena_printf(front->scratch, "%u", token.span.line),
+                            .span = token.span};
+        if (!macro || (macro->is_function && !(peek(&stack) && token_is(peek(&stack), "(")))) {
+            add(macros, output, token);
+            continue;
+        }
+        Arguments arguments =
+            macro->is_function ? read_arguments(macros, &stack, macro, &token) : (Arguments){0};
+        Tokens replacement = substitute(macros, macro, &arguments, token.span);
+        count_work(macros, 1, token.span);
+        if (!replacement.count) continue;
+        macro->is_expanding = true;
+        VEC_PUSH(front->scratch, &stack,
+                 {replacement.items, replacement.items + replacement.count, macro});
+    }
+    macros->nesting--;
+}

@@ -1,0 +1,23 @@
+/* Macros and their expansion. */
+#pragma once
+
+#include "lowering/front/token.h"
+
+typedef struct Macro Macro;
+
+typedef struct {
+    Front *front;
+    Map macros;
+    size_t tokens_made;
+    unsigned nesting;
+} Macros;
+
+/* `line` starts at the macro's name, and has `count` tokens. */
+void macro_define(Macros *macros, const Token *line, size_t count);
+void macro_undefine(Macros *macros, const char *name);
+bool macro_is_defined(Macros *macros, const char *name);
+/* Adds the tokens to `output` with every macro replaced. */
+void macro_expand(Macros *macros, const Token *tokens, size_t count, Tokens *output);
+
+/* predefined.c: the replacement of a macro that OpenCL defines, or NULL. */
+const char *predefined_macro(const char *name);

@@ -1,0 +1,20 @@
+/* What OpenCL C's operators and pure built-ins mean for one lane. It shares nothing with the
+ * opcode table or with the lowering. A value is as in EXPR_CONSTANT. */
+#pragma once
+
+#include "lowering/front/tree.h"
+
+enum { MAX_BUILTIN_OPERANDS = 3 };
+
+/* Signed overflow is undefined, but the result that comes with this one has simply wrapped. */
+extern const char arithmetic_overflow[];
+
+bool arithmetic_covers(const Expr *expr);
+/* Returns NULL, or why the result is undefined. */
+const char *arithmetic_apply(const Expr *expr, const uint64_t *operands, uint64_t *result);
+/* Cuts bits to the type's width, and extends them again. */
+uint64_t arithmetic_normalize(const Type *type, uint64_t bits);
+uint64_t arithmetic_add(const Type *type, uint64_t a, uint64_t b);
+uint64_t arithmetic_extreme(const Type *type, bool greater, uint64_t a, uint64_t b);
+/* The type's greatest or least value. */
+uint64_t arithmetic_limit(const Type *type, bool greatest);
