@@ -42,7 +42,9 @@ endfunction()
 wavesim_library(base m)
 wavesim_library(isa base PkgConfig::YAML)
 wavesim_library(sim isa Threads::Threads)
-wavesim_library(cli sim PkgConfig::CJSON)
+wavesim_library(lowering isa Threads::Threads)
+wavesim_library(difftest lowering sim)
+wavesim_library(cli difftest PkgConfig::CJSON)
 
 # The lane loops are vectorised by the compiler. Files named *_avx2.c run only where the CPU can.
 file(GLOB engine_sources CONFIGURE_DEPENDS sim/engine/*.c sim/group.c)
@@ -66,6 +68,8 @@ endforeach()
 file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.c)
 list(LENGTH commands command_count)
 set_property(SOURCE cli/command.c PROPERTY COMPILE_DEFINITIONS COMMAND_COUNT=${command_count})
+
+wavesim_embed(lowering front_library lowering/front/library.cl)
 
 include(CTest)
 if(BUILD_TESTING)

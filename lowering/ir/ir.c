@@ -1,0 +1,152 @@
+#include "lowering/ir/ir.h"
+
+#include "base/bits.h"
+
+enum {
+    LEAF = IS_LEAF,
+    PURE = IS_PURE,
+    SWAPS = IS_SWAPS,
+    VECTOR = IS_VECTOR,
+    DIVERGES = IS_DIVERGES,
+    AGREES = IS_AGREES,
+    EFFECT = IS_EFFECT,
+    NOTE = IS_NOTE,
+    REGION = IS_REGION,
+};
+
+const IrOpInfo ir_ops[] = {
+#define IR_OP(name, operands, result, flags) {#name, operands, AS_##result, flags},
+#include "lowering/ir/ops.def"
+};
+
+bool node_same(const Node *a, const Node *b) {
+    return a == b || (a->op == IR_CONSTANT && b->op == IR_CONSTANT && a->bits == b->bits &&
+                      a->type == b->type);
+}
+
+Node *node_resolve(Node *node) {
+    Node *last = node;
+    while (last && last->replacement) last = last->replacement;
+    for (Node *next; node != last; node = next) {
+        next = node->replacement;
+        node->replacement = last;
+    }
+    return last;
+}
+
+static void resolve_all(Node **values, size_t count) {
+    for (size_t i = 0; i < count; i++) values[i] = node_resolve(values[i]);
+}
+
+void node_refresh(Node *node) {
+    resolve_all(node->operands, 3);
+    if (node->op == IR_EXIT) resolve_all(node->values, node->target->region->phis.count);
+    if (node->op == IR_LOOP) resolve_all(node->region->entry, node->region->phis.count);
+}
+
+Predicate predicate_inverse(Predicate predicate) {
+    return predicate ^ (IF_UNEQUAL | IF_EQUAL | (predicate & ON_FLOATS ? IF_UNORDERED : 0));
+}
+
+Predicate predicate_mirror(Predicate predicate) {
+    return (predicate & ~IF_UNEQUAL) | (predicate & IF_LESS ? IF_GREATER : 0) |
+           (predicate & IF_GREATER ? IF_LESS : 0);
+}
+
+void list_insert(List *list, Node *before, Node *node) {
+    list_splice(list, before, &(List){node, node});
+}
+
+void list_remove(List *list, Node *node) {
+    *(node->previous ? &node->previous->next : &list->first) = node->next;
+    *(node->next ? &node->next->previous : &list->last) = node->previous;
+}
+
+void list_splice(List *list, Node *before, List *from) {
+    if (!from->first) return;
+    Node *after = before ? before->previous : list->last;
+    from->first->previous = after;
+    from->last->next = before;
+    *(after ? &after->next : &list->first) = from->first;
+    *(before ? &before->previous : &list->last) = from->last;
+    *from = (List){0};
+}
+
+Node *ir_leaf(const Cursor *at, IrOp op, IrType type, uint64_t bits) {
+    Compilation *compilation = at->compilation;
+    bool is_input = op >= IR_KERNARG && op <= IR_LOCAL_ID;
+    if (is_input)
+        VEC_FOR(input, &compilation->ir->inputs)
+            if ((*input)->op == op && (*input)->bits == bits && (*input)->type == type)
+                return *input;
+    Node *node = NEW(compilation->scratch, Node);
+    node->op = (uint8_t)op;
+    node->type = (uint8_t)type;
+    node->bits = bits;
+    node->span = at->span;
+    if (is_input) VEC_PUSH(compilation->scratch, &compilation->ir->inputs, node);
+    return node;
+}
+
+Node *ir_constant(const Cursor *at, IrType type, uint64_t bits) {
+    return ir_leaf(at, IR_CONSTANT, type, bits & low_bits(ir_width(type)));
+}
+
+Node *ir_emit(const Cursor *at, IrOp op, uint64_t bits, Node *a, Node *b, Node *c) {
+    /* Taking apart what was just put together is too common to leave for a pass. */
+    if ((op == IR_LOW || op == IR_HIGH) && a->op == IR_PACK)
+        return node_resolve(a->operands[op == IR_HIGH]);
+    if ((op == IR_LOW || op == IR_HIGH) && a->op == IR_CONSTANT)
+        return ir_int(at, (uint32_t)(a->bits >> (op == IR_HIGH ? 32 : 0)));
+    IrType type = op == IR_SELECT              ? b->type
+                  : ir_ops[op].type == AS_SAME ? a->type
+                                               : ir_ops[op].type;
+    Node *node = ir_leaf(at, op, type, bits);
+    node->operands[0] = a;
+    node->operands[1] = b;
+    node->operands[2] = c;
+    list_insert(at->list, at->before, node);
+    return node;
+}
+
+static void rewrite_list(Compilation *compilation, List *list, Visitor visit, void *context) {
+    FOR_NODES(node, list) {
+        node_refresh(node);
+        Node *result = visit(&(Cursor){compilation, list, node, node->span}, node, context);
+        if (result != node) {
+            node->replacement = result;
+            list_remove(list, node);
+        } else if (node_is(node, IS_REGION)) {
+            rewrite_list(compilation, &node->region->arms[0], visit, context);
+            rewrite_list(compilation, &node->region->arms[1], visit, context);
+        }
+    }
+}
+
+void ir_rewrite(Compilation *compilation, Visitor visit, void *context) {
+    rewrite_list(compilation, &(List){compilation->ir->body, compilation->ir->body}, visit,
+                 context);
+}
+
+static Node *collect_exit(const Cursor *at, Node *node, void *context) {
+    (void)context;
+    if (node_is(node, IS_REGION)) node->region->exits.count = 0;
+    if (node->op == IR_EXIT) VEC_PUSH(at->compilation->scratch, &node->target->region->exits, node);
+    return node;
+}
+
+void ir_collect_exits(Compilation *compilation) {
+    ir_rewrite(compilation, collect_exit, NULL);
+}
+
+void ir_drop_notes(Compilation *compilation, List *list) {
+    FOR_NODES(node, list) {
+        if (node->op == IR_STATEMENT)
+            VEC_PUSH(compilation->arena, &compilation->program->untracked_statements,
+                     (uint32_t)node->bits);
+        if (node_is(node, IS_NOTE)) list_remove(list, node);
+        if (!node_is(node, IS_REGION)) continue;
+        ir_drop_notes(compilation, &node->region->arms[0]);
+        ir_drop_notes(compilation, &node->region->arms[1]);
+    }
+}

@@ -1,0 +1,199 @@
+/* A kernel as nested regions of values in SSA form.
+ *
+ * Control moves only by an EXIT, which names an enclosing region and gives a value to each of its
+ * phis. An exit to an IF or a BLOCK goes on after it; one to a LOOP goes round again. Every list
+ * ends with an unconditional exit, or with a region that nothing comes out of.
+ *
+ * A value is visible only inside the region that defines it. So whatever outlives a loop passes
+ * through a phi, and that is where it stops being uniform if lanes leave at different times. */
+#pragma once
+
+#include "lowering/pass.h"
+
+// clang-format off
+typedef enum {
+#define IR_OP(name, operands, result, flags) IR_##name,
+#include "lowering/ir/ops.def"
+} IrOp;
+
+typedef enum { AS_VOID, AS_BOOL, AS_I32, AS_I64, AS_SAME, AS_GIVEN } IrType;
+
+enum IrFlag {
+    IS_LEAF = 1 << 0,
+    IS_PURE = 1 << 1,     /* it depends on its operands alone, and never faults */
+    IS_SWAPS = 1 << 2,    /* commutative */
+    IS_VECTOR = 1 << 3,   /* there is no scalar instruction for it */
+    IS_DIVERGES = 1 << 4, /* whatever its operands */
+    IS_AGREES = 1 << 5,   /* it gives a scalar, whatever its operands */
+    IS_EFFECT = 1 << 6,
+    IS_NOTE = 1 << 7,
+    IS_REGION = 1 << 8,
+};
+
+/* The outcomes that make a comparison true, and how to read its operands. */
+typedef enum {
+    IF_LESS = 1, IF_EQUAL = 2, IF_GREATER = 4, IF_UNORDERED = 8,
+    IF_UNEQUAL = IF_LESS | IF_GREATER,
+    ON_SIGNED = 16, ON_FLOATS = 32,
+} Predicate;
+// clang-format on
+
+/* How far the lanes agree on a value. */
+typedef enum {
+    SPREAD_SCALAR,  /* they agree, and it is in an SGPR */
+    SPREAD_UNIFORM, /* they agree, but only a vector instruction can make it */
+    SPREAD_DIVERGENT,
+} Spread;
+
+typedef struct {
+    uint8_t space; /* AddressSpace */
+    uint8_t bytes;
+    uint8_t atomic; /* AtomicOp */
+    bool is_signed : 1, is_volatile : 1;
+    bool is_invariant : 1; /* the kernel does not write there before it reads */
+} IrAccess;
+
+typedef struct Node Node;
+typedef VEC(Node *) Nodes;
+
+typedef struct {
+    Node *first, *last;
+} List;
+
+typedef struct {
+    List arms[2]; /* an IF has both */
+    Nodes phis;   /* one that has gone keeps its place, as NULL */
+    Node **entry; /* a loop's first values */
+    Nodes exits;  /* those that name this region; see ir_collect_exits */
+    Role end_role;
+    Span else_span, end;
+    /* From the uniformity analysis. */
+    bool is_divergent; /* lanes reach its end, or its head, at different times */
+    bool loses_lanes;  /* a divergent exit passes through it */
+    /* For instruction selection. */
+    uint32_t label, construct;
+    Operand parked;
+} Region;
+
+struct Node {
+    uint8_t op, type;    /* IrOp, IrType */
+    uint8_t spread;      /* Spread; of an exit, whether some lanes may stay behind */
+    uint8_t role;        /* Role, of an exit */
+    uint8_t known_width; /* an I32 is below 2 to this power; 0 if that has not been worked out */
+    uint32_t uses;
+    uint32_t depth, number; /* for any pass to use */
+    Node *operands[3];      /* an exit's is its condition, or NULL */
+    Node *next, *previous;
+    Node *replacement; /* what its users should use instead */
+    Span span;
+    Operand place; /* its register, once selected */
+    union {
+        uint64_t bits; /* a phi's is its variable's number plus one, or 0 */
+        IrAccess access;
+        Region *region;
+        struct {
+            Node *target;
+            Node **values;
+        };
+    };
+};
+
+struct IrFunction {
+    Node *body;   /* a BLOCK */
+    Nodes inputs; /* the KERNARG, GROUP_ID and LOCAL_ID leaves */
+};
+
+typedef struct {
+    const char *name;
+    uint8_t operand_count, type;
+    uint16_t flags;
+} IrOpInfo;
+
+extern const IrOpInfo ir_ops[];
+
+static inline bool node_is(const Node *node, unsigned any_of_flags) {
+    return ir_ops[node->op].flags & any_of_flags;
+}
+static inline bool node_is_constant(const Node *node, uint64_t bits) {
+    return node->op == IR_CONSTANT && node->bits == bits;
+}
+static inline bool node_is_jump(const Node *node) {
+    return node && node->op == IR_EXIT && !node->operands[0];
+}
+static inline unsigned ir_width(IrType type) {
+    return type == AS_I64 ? 64 : type == AS_I32 ? 32 : 1;
+}
+/* The same node, or equal constants. */
+bool node_same(const Node *a, const Node *b);
+Node *node_resolve(Node *node);
+/* Resolves all that the node uses. */
+void node_refresh(Node *node);
+Predicate predicate_inverse(Predicate predicate);
+/* The same test with its operands swapped. */
+Predicate predicate_mirror(Predicate predicate);
+
+/* The loop's body may remove `node`, or add nodes before it. */
+#define FOR_NODES(node, list)                                                                \
+    for (Node *node = (list)->first, *node##_next; node && (node##_next = node->next, true); \
+         node = node##_next)
+
+void list_insert(List *list, Node *before, Node *node);
+void list_remove(List *list, Node *node);
+/* Moves all of `from` to just before a node of `list`. */
+void list_splice(List *list, Node *before, List *from);
+
+/* Where new nodes go: before a node of a list, or at its end. */
+typedef struct {
+    Compilation *compilation;
+    List *list;
+    Node *before;
+    Span span;
+} Cursor;
+
+Node *ir_leaf(const Cursor *at, IrOp op, IrType type, uint64_t bits);
+Node *ir_constant(const Cursor *at, IrType type, uint64_t bits);
+static inline Node *ir_int(const Cursor *at, uint32_t value) {
+    return ir_constant(at, AS_I32, value);
+}
+Node *ir_emit(const Cursor *at, IrOp op, uint64_t bits, Node *a, Node *b, Node *c);
+static inline Node *ir_unary(const Cursor *at, IrOp op, Node *a) {
+    return ir_emit(at, op, 0, a, NULL, NULL);
+}
+static inline Node *ir_binary(const Cursor *at, IrOp op, Node *a, Node *b) {
+    return ir_emit(at, op, 0, a, b, NULL);
+}
+static inline Node *ir_compare(const Cursor *at, unsigned predicate, Node *a, Node *b) {
+    return ir_emit(at, IR_COMPARE, predicate, a, b, NULL);
+}
+static inline Node *ir_not(const Cursor *at, Node *condition) {
+    return ir_binary(at, IR_XOR, condition, ir_constant(at, AS_BOOL, 1));
+}
+
+/* Calls `visit` on every node in order, refreshed, with a cursor before it; a region comes before
+ * what it holds. If `visit` returns another node, that replaces it. */
+typedef Node *(*Visitor)(const Cursor *at, Node *node, void *context);
+void ir_rewrite(Compilation *compilation, Visitor visit, void *context);
+void ir_collect_exits(Compilation *compilation);
+/* Notes that the statements in a list no longer show in EXEC, and removes its notes. */
+void ir_drop_notes(Compilation *compilation, List *list);
+
+/* print.c */
+void ir_print(Text *text, const Compilation *compilation);
+
+/* wide.c: operations that take I32 or I64 alike, made from those that the IR has. */
+Node *ir_extend(const Cursor *at, Node *value, bool is_signed);
+Node *ir_bitwise(const Cursor *at, IrOp op, Node *a, Node *b);
+Node *ir_select(const Cursor *at, Node *condition, Node *a, Node *b);
+Node *ir_multiply(const Cursor *at, Node *a, Node *b);
+Node *ir_multiply_high(const Cursor *at, Node *a, Node *b, bool is_signed);
+Node *ir_extreme(const Cursor *at, Node *a, Node *b, bool is_signed, bool greater);
+Node *ir_shift(const Cursor *at, IrOp op, Node *value, unsigned count);
+/* All ones if the value is negative, else zero. */
+Node *ir_sign(const Cursor *at, Node *value);
+/* -value where `sign` is all ones, and value where it is zero. */
+Node *ir_apply_sign(const Cursor *at, Node *value, Node *sign);
+Node *ir_leading_zeros(const Cursor *at, Node *value);
+Node *ir_float(const Cursor *at, float value);
+
+/* range.c: how many low bits of an I32 can be set. */
+unsigned ir_known_width(Node *value);

@@ -1,0 +1,97 @@
+#include "lowering/pass.h"
+
+#include "isa/text/print.h"
+#include "lowering/ir/ir.h"
+
+static bool is_named(const Strings *names, const char *name) {
+    VEC_FOR(each, names)
+        if (string_equal(*each, name)) return true;
+    return false;
+}
+
+static const Pass *find_pass(const Pass *const *passes, const char *name, Diag *diag) {
+    Suggestion suggestion = {.word = name};
+    for (; *passes; passes++) {
+        if (string_equal((*passes)->name, name)) return *passes;
+        suggestion_offer(&suggestion, (*passes)->name);
+    }
+    diag_error(diag, (Span){0}, "there is no pass named '%s'", name);
+    diag_suggest(diag, &suggestion);
+    diag_help(diag, "--list-passes shows them all");
+    return NULL;
+}
+
+bool passes_check_names(const Pass *const *passes, const LowerOptions *options, Diag *diag) {
+    VEC_FOR(name, &options->dump_after)
+        if (!string_equal(*name, "all") && !find_pass(passes, *name, diag)) return false;
+    VEC_FOR(name, &options->disabled) {
+        const Pass *pass = find_pass(passes, *name, diag);
+        if (!pass) return false;
+        if (pass->kind == PASS_REQUIRED)
+            return diag_error(diag, (Span){0},
+                              "the pass '%s' cannot be disabled: the code would not run without it",
+                              *name);
+    }
+    return true;
+}
+
+bool pass_is_enabled(const Compilation *compilation, const Pass *pass) {
+    const LowerOptions *options = compilation->options;
+    return (options->optimizes || pass->kind != PASS_OPTIMIZING) &&
+           !is_named(&options->disabled, pass->name);
+}
+
+static void dump(const Compilation *compilation, bool has_run) {
+    Text *text = compilation->options->dumps;
+    text_printf(text, "; --- after %s%s", compilation->pass->name,
+                has_run ? "" : " (which is off)");
+    if (compilation->function) text_printf(text, ", kernel %s", compilation->function->name);
+    text_add(text, " ---\n");
+    if (compilation->ir) ir_print(text, compilation);
+    else print_code(text, compilation->program);
+    text_add_char(text, '\n');
+}
+
+bool passes_run(Compilation *compilation, const Pass *const *passes) {
+    const LowerOptions *options = compilation->options;
+    for (; *passes; passes++) {
+        const Pass *pass = compilation->pass = *passes;
+        bool runs = pass_is_enabled(compilation, pass);
+        if (runs) pass->run(compilation);
+        if (diag_failed(compilation->diag)) return false;
+        if (runs && options->after_pass && !compilation->ir)
+            options->after_pass(options->context, pass, compilation->program);
+        if (is_named(&options->dump_after, pass->name) ||
+            (runs && is_named(&options->dump_after, "all")))
+            dump(compilation, runs);
+    }
+    return true;
+}
+
+static void add_remark(const Compilation *compilation, Span span, const char *verdict,
+                       const char *format, va_list arguments) {
+    Text *text = compilation->options->remarks;
+    if (!text) return;
+    if (span.source) {
+        text_add_printable(text, span.source->name, strlen(span.source->name));
+        text_printf(text, ":%u:%u: ", span.line, span.column);
+    }
+    text_printf(text, "remark: %s %s: %s\n", compilation->pass->name, verdict,
+                arena_vprintf(compilation->scratch, format, arguments));
+}
+
+void pass_fired(Compilation *compilation, Span span, const char *format, ...) {
+    const LowerOptions *options = compilation->options;
+    if (options->on_fired) options->on_fired(options->context, compilation->pass);
+    va_list arguments;
+    va_start(arguments, format);
+    add_remark(compilation, span, "fired", format, arguments);
+    va_end(arguments);
+}
+
+void pass_kept(Compilation *compilation, Span span, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_remark(compilation, span, "did not fire", format, arguments);
+    va_end(arguments);
+}

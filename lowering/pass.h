@@ -1,0 +1,38 @@
+/* What a pass works on, and how a list of passes is run. */
+#pragma once
+
+#include "lowering/lower.h"
+
+typedef struct IrFunction IrFunction;
+
+struct Compilation {
+    Arena *arena;   /* for what the program keeps */
+    Arena *scratch; /* freed when the kernel is done */
+    Diag *diag;     /* a pass that cannot go on fills it in */
+    const LowerOptions *options;
+    const Pass *pass; /* the one that is running */
+    /* While a kernel is lowered, its code alone is in program->code. */
+    Program *program;
+
+    /* These are NULL or 0 for assembly from elsewhere. */
+    const Unit *unit;
+    const Function *function;
+    Kernel *kernel;
+    IrFunction *ir; /* until `select` */
+    uint32_t construct_count;
+    uint32_t data_symbol;
+    uint32_t scratch_bytes, lds_bytes;
+    VEC(uint8_t) virtual_widths[2]; /* for SGPRs, then VGPRs: the dwords that start at each one */
+    Operand live_mask;              /* in whole-quad mode, the lanes that are not helpers */
+};
+
+/* Checks the names in options->disabled and options->dump_after against a list. */
+bool passes_check_names(const Pass *const *passes, const LowerOptions *options, Diag *diag);
+/* Runs those that the options ask for, with their dumps. False if one failed. */
+bool passes_run(Compilation *compilation, const Pass *const *passes);
+/* Whether an optional pass is in use. */
+bool pass_is_enabled(const Compilation *compilation, const Pass *pass);
+
+/* Remarks: the running pass changed something here, or left a candidate alone, and why. */
+void pass_fired(Compilation *compilation, Span span, const char *format, ...) PRINTF_LIKE(3);
+void pass_kept(Compilation *compilation, Span span, const char *format, ...) PRINTF_LIKE(3);
