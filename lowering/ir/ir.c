@@ -2,18 +2,6 @@
 
 #include "base/bits.h"
 
-enum {
-    LEAF = IS_LEAF,
-    PURE = IS_PURE,
-    SWAPS = IS_SWAPS,
-    VECTOR = IS_VECTOR,
-    DIVERGES = IS_DIVERGES,
-    AGREES = IS_AGREES,
-    EFFECT = IS_EFFECT,
-    NOTE = IS_NOTE,
-    REGION = IS_REGION,
-};
-
 const IrOpInfo ir_ops[] = {
 #define IR_OP(name, operands, result, flags) {#name, operands, AS_##result, flags},
 #include "lowering/ir/ops.def"

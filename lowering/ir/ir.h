@@ -21,10 +21,10 @@ typedef enum { AS_VOID, AS_BOOL, AS_I32, AS_I64, AS_SAME, AS_GIVEN } IrType;
 enum IrFlag {
     IS_LEAF = 1 << 0,
     IS_PURE = 1 << 1,     /* it depends on its operands alone, and never faults */
-    IS_SWAPS = 1 << 2,    /* commutative */
+    IS_COMMUTATIVE = 1 << 2,
     IS_VECTOR = 1 << 3,   /* there is no scalar instruction for it */
-    IS_DIVERGES = 1 << 4, /* whatever its operands */
-    IS_AGREES = 1 << 5,   /* it gives a scalar, whatever its operands */
+    IS_DIVERGENT = 1 << 4, /* whatever its operands */
+    IS_SCALAR = 1 << 5, /* whatever its operands */
     IS_EFFECT = 1 << 6,
     IS_NOTE = 1 << 7,
     IS_REGION = 1 << 8,
