@@ -1,6 +1,7 @@
 #include "sim/run.h"
 
 #include "sim/engine/engine.h"
+#include "sim/timing/chip/chip.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -9,7 +10,6 @@ enum { BATCHES_PER_THREAD = 64 };
 
 typedef struct {
     const RunOptions *options;
-    bool watches_steps;
     uint64_t batch; /* work-groups that a thread takes at a time */
     _Atomic uint64_t next_group, end_group;
 } Queue;
@@ -89,14 +89,26 @@ void run_sum_tallies(Arena *arena, const Dispatch *dispatch, const Tally *tallie
             : 1;
 }
 
-static void take_turn(Worker *worker, Wave *wave) {
-    if (!worker->queue->watches_steps) {
-        wave_run(wave, worker->tallies);
-        return;
-    }
-    StepRecord record = {0};
+static void take_observed_turn(const RunOptions *options, Wave *wave, Tally *tallies,
+                               uint64_t cycle) {
+    StepRecord record = {.timing.cycle = cycle};
     while (wave->state == WAVE_RUNNING && wave_peek(wave, &record))
-        run_observed_step(worker->queue->options, wave, &record, worker->tallies);
+        run_observed_step(options, wave, &record, tallies);
+}
+
+const Wave *run_in_turns(const RunOptions *options, Group *group, Tally *tallies, uint64_t cycle) {
+    bool watches_steps = false;
+    VEC_FOR(observer, &options->observers)
+        watches_steps |= observer->before_step || observer->after_step;
+    do {
+        for (unsigned i = 0; i < group->wave_count; i++) {
+            Wave *wave = group->waves[i];
+            if (watches_steps) take_observed_turn(options, wave, tallies, cycle);
+            else if (wave->state == WAVE_RUNNING) wave_run(wave, tallies);
+            if (wave->state > WAVE_ENDED) return wave;
+        }
+    } while (run_release_barrier(options, group));
+    return NULL;
 }
 
 static bool run_group(Worker *worker, uint64_t number) {
@@ -105,16 +117,8 @@ static bool run_group(Worker *worker, uint64_t number) {
     group_start(group, number);
     if (!run_notify_start(options, group)) return false;
     worker->waves += group->wave_count;
-    do {
-        for (unsigned i = 0; i < group->wave_count; i++) {
-            Wave *wave = group->waves[i];
-            if (wave->state == WAVE_RUNNING) take_turn(worker, wave);
-            if (wave->state > WAVE_ENDED) {
-                worker->faulted = wave;
-                return false;
-            }
-        }
-    } while (run_release_barrier(options, group));
+    worker->faulted = run_in_turns(options, group, worker->tallies, 0);
+    if (worker->faulted) return false;
     if (number == 0) worker->first_wave = run_keep_registers(&worker->arena, group->waves[0]);
     return run_notify_end(options, group);
 }
@@ -169,14 +173,13 @@ static bool gather(Arena *arena, const Dispatch *dispatch, Worker *workers, unsi
 
 bool run_dispatch(Arena *arena, const Dispatch *dispatch, const RunOptions *options,
                   RunResult *result, Diag *diag) {
+    if (options->machine) return chip_run(arena, dispatch, options, result, diag);
     uint64_t groups = launch_group_count(dispatch->launch);
     unsigned count = options->observers.count || options->threads < 2
                          ? 1
                          : (unsigned)MIN(options->threads, MAX(groups, 1));
     Queue queue = {
         .options = options, .batch = groups / count / BATCHES_PER_THREAD + 1, .end_group = groups};
-    VEC_FOR(observer, &options->observers)
-        queue.watches_steps |= observer->before_step || observer->after_step;
     Worker *workers = NEW_ARRAY(arena, Worker, count);
     *result = (RunResult){0};
 

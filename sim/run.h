@@ -6,10 +6,11 @@
 typedef struct Machine Machine;
 
 /* Watches a run. Any hook may be NULL; a run with no step hook goes at full speed. Under the cycle
- * model many work-groups are under way at once, and steps come in the order of their cycles. */
+ * model many work-groups are under way at once. The steps of one work-group, or of one SIMD, come
+ * in the order of their cycles; those of different compute units only roughly so. */
 typedef struct {
     void *context;
-    /* These two end the run early by returning false. */
+    /* These two end the run early by returning false; earlier work-groups still finish. */
     bool (*group_started)(void *context, const Group *group);
     bool (*group_ended)(void *context, const Group *group);
     void (*barrier_released)(void *context, const Group *group);
@@ -39,9 +40,9 @@ typedef struct {
 } RunResult;
 
 /* Without a machine, work-groups run in order, and their waves take turns, each running to its next
- * barrier. With one, waves interleave as the cycle model schedules them. The run
- * stops at the first fault, which becomes a finding. False, with a diagnostic, if wavesim could
- * not do the job. */
+ * barrier. With one, waves interleave as the cycle model schedules them. The run stops at the fault
+ * of the earliest wave, which becomes a finding. False, with a diagnostic, if wavesim could not do
+ * the job. */
 bool run_dispatch(Arena *arena, const Dispatch *dispatch, const RunOptions *options,
                   RunResult *result, Diag *diag);
 
@@ -49,6 +50,9 @@ bool run_dispatch(Arena *arena, const Dispatch *dispatch, const RunOptions *opti
 Tally *run_new_tallies(Arena *arena, const Dispatch *dispatch);
 /* Makes the step that wave_peek described, counted and observed. */
 void run_observed_step(const RunOptions *options, Wave *wave, StepRecord *record, Tally *tallies);
+/* Runs the rest of a work-group with its waves taking turns, and returns the wave that faults, or
+ * NULL. Observers are told that every step is at `cycle`. */
+const Wave *run_in_turns(const RunOptions *options, Group *group, Tally *tallies, uint64_t cycle);
 bool run_notify_start(const RunOptions *options, const Group *group);
 bool run_notify_end(const RunOptions *options, const Group *group);
 /* group_release_barrier, observed. */

@@ -1,8 +1,11 @@
 #include "cli/report/report.h"
 #include "cli/simulate.h"
+#include "cli/timing/chrome_trace.h"
 
 static const OptionSpec run_options[] = {
     {"--save", "NAME=FILE", "write a buffer afterwards: as text to .txt or .csv, else as bytes", 0},
+    {"--by-line", NULL, "give the cycles of every line, and not just of the costliest", 0},
+    {"--chrome-trace", "FILE", "write the waves' timelines, for Perfetto or chrome://tracing", 0},
     {0},
 };
 
@@ -25,8 +28,15 @@ static bool save_buffers(const Job *job, bool writes, Diag *diag) {
 
 static bool run_case(Arena *arena, Job *job, RunResult *result, const char **remark, Diag *diag) {
     (void)remark;
-    return save_buffers(job, false, diag) && simulate(arena, job, &(RunOptions){0}, result, diag) &&
-           save_buffers(job, true, diag);
+    RunOptions run = {0};
+    const Option *export = option_find(&job->options, "--chrome-trace");
+    if (export && option_find(&job->options, "--fast"))
+        return diag_error(diag, export->span,
+                          "--chrome-trace needs the cycle model, which --fast leaves out");
+    ChromeTrace *trace = export ? chrome_trace_attach(arena, job, &run) : NULL;
+    return save_buffers(job, false, diag) && simulate(arena, job, &run, result, diag) &&
+           save_buffers(job, true, diag) &&
+           (!trace || chrome_trace_write(trace, export->value, diag));
 }
 
 static Status run(Arena *arena, const Options *options) {
@@ -40,7 +50,8 @@ const Command run_command = {
     .examples =
         "  wavesim run programs/collatz.cl\n"
         "  wavesim run scale.cl --grid 1000 --arg in=@input.csv --arg k=3 --save out=out.txt\n"
-        "  wavesim run cases/*.json --target gfx1100 --wave 64 --json\n",
+        "  wavesim run cases/*.json --target gfx1100 --wave 64 --json\n"
+        "  wavesim run case.json --cus 2 --chrome-trace timeline.json\n",
     .options = (const OptionSpec *const[]){JOB_OPTIONS, simulation_options, report_options,
                                            run_options, NULL},
     .least_inputs = 1,

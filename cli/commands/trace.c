@@ -21,10 +21,19 @@ static const OptionSpec trace_options[] = {
 typedef struct {
     const Program *program;
     uint64_t wave;
-    bool as_json, in_color, has_started, output_failed;
+    bool as_json, in_color, is_timed, has_started, output_failed;
     Text line;
     Span source_line; /* the last one shown */
 } Tracer;
+
+static void add_json_timing(cJSON *object, const StepTiming *timing) {
+    cJSON_AddNumberToObject(object, "cycle", (double)timing->cycle);
+    if (timing->waited) {
+        cJSON_AddNumberToObject(object, "waited", timing->waited);
+        cJSON_AddStringToObject(object, "cause", cause_name(timing->cause));
+    }
+    if (timing->contended) cJSON_AddNumberToObject(object, "contended", timing->contended);
+}
 
 static void add_json_step(Tracer *tracer, const Wave *wave, const StepRecord *record) {
     cJSON *object = cJSON_CreateObject();
@@ -32,6 +41,7 @@ static void add_json_step(Tracer *tracer, const Wave *wave, const StepRecord *re
     cJSON_AddNumberToObject(object, "step", (double)record->step);
     cJSON_AddNumberToObject(object, "line", record->instruction->line);
     cJSON_AddStringToObject(object, "text", text_string(&tracer->line));
+    if (tracer->is_timed) add_json_timing(object, &record->timing);
     json_add_mask(object, "exec", wave_exec(wave), wave->size);
     json_add_mask(object, "vcc", wave_mask(wave, REG_VCC), wave->size);
     cJSON_AddNumberToObject(object, "scc", wave->sgpr[REG_SCC]);
@@ -53,8 +63,8 @@ static void add_heading(Tracer *tracer, unsigned wave_size) {
                 "wave %" PRIu64
                 ", as each step leaves it. Lane 0 is leftmost in the picture, rightmost in hex.\n",
                 tracer->wave);
-    text_add(line, "# live   + just turned on   x just turned off   - off   . never launched\n\n  "
-                   "step  line  ");
+    text_add(line, "# live   + just turned on   x just turned off   - off   . never launched\n\n");
+    text_printf(line, "  step%s  line  ", tracer->is_timed ? "   cycle" : "");
     for (unsigned lane = 0; lane < wave_size; lane += 8) text_printf(line, "%-9u", lane);
     text_printf(line, " %-*s %-*s SCC  instruction\n", digits, "EXEC", digits, "VCC");
 }
@@ -87,23 +97,34 @@ static void add_source_line(Tracer *tracer, Span span) {
     text_add_char(&tracer->line, '\n');
 }
 
+static void add_remarks(Text *line, const StepRecord *record, int padding) {
+    const StepTiming *timing = &record->timing;
+    Role role = record->instruction->origin.role;
+    if (!role && !record->taken && !timing->waited && !timing->contended) return;
+    text_printf(line, "%*s ; ", padding, "");
+    if (role) text_printf(line, "%s, ", role_word(role));
+    if (record->taken) text_add(line, "taken, ");
+    if (timing->waited)
+        text_printf(line, "waited %u (%s), ", timing->waited, cause_name(timing->cause));
+    if (timing->contended) text_printf(line, "%u for other waves, ", timing->contended);
+    text_truncate(line, line->length - strlen(", "));
+}
+
 static void add_text_step(Tracer *tracer, const Wave *wave, const StepRecord *record) {
     Text *line = &tracer->line;
     const Instruction *instruction = record->instruction;
     int digits = (int)wave->size / 4;
     if (!tracer->has_started) add_heading(tracer, wave->size);
     add_source_line(tracer, instruction->origin.span);
-    text_printf(line, "%6" PRIu64 " %5u  ", record->step, instruction->line);
+    text_printf(line, "%6" PRIu64, record->step);
+    if (tracer->is_timed) text_printf(line, " %7" PRIu64, record->timing.cycle);
+    text_printf(line, " %5u  ", instruction->line);
     add_lanes(tracer, wave, record->exec);
     text_printf(line, " %0*" PRIx64 " %0*" PRIx64 "  %u   ", digits, wave_exec(wave), digits,
                 wave_mask(wave, REG_VCC), wave->sgpr[REG_SCC]);
     size_t start = line->length;
     print_instruction(line, tracer->program, instruction);
-    if (instruction->origin.role || record->taken) {
-        text_printf(line, "%*s ; %s", (int)MAX(INSTRUCTION_WIDTH - (int)(line->length - start), 0),
-                    "", role_word(instruction->origin.role));
-        if (record->taken) text_add(line, instruction->origin.role ? ", taken" : "taken");
-    }
+    add_remarks(line, record, MAX(INSTRUCTION_WIDTH - (int)(line->length - start), 0));
     text_add_char(line, '\n');
 }
 
@@ -124,6 +145,7 @@ static Status trace_job(Arena *arena, const Job *job, Diag *diag) {
     const Launch *launch = &job->test.launch;
     Tracer tracer = {.program = job->loaded.program,
                      .as_json = option_find(&job->options, "--json"),
+                     .is_timed = !option_find(&job->options, "--fast"),
                      .line = {.arena = arena}};
     uint64_t waves =
         launch_group_count(launch) * launch_waves_per_group(launch, tracer.program->mode.wave_size);

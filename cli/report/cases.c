@@ -42,6 +42,7 @@ static void report_case(Batch *batch, const Job *job, const RunResult *result, c
         report_launch(&text, job);
         report_buffers(&text, job, batch->shown_elements);
         report_divergence(&text, job, result);
+        if (result->timing) report_cycles(&text, job, result);
         if (status != STATUS_OK || remark || job->test.expectations.count)
             text_add_char(&text, '\n');
     }

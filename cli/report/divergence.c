@@ -6,41 +6,11 @@
 
 enum { WORST_LINES = 5, SOURCE_WIDTH = 70 };
 
-typedef struct {
-    Span place;
-    uint64_t slots, live; /* a slot is one lane of one vector instruction */
-} LineCost;
-
 static int compare_waste(const void *a, const void *b) {
     const LineCost *left = a, *right = b;
     uint64_t left_idle = left->slots - left->live, right_idle = right->slots - right->live;
     if (left_idle != right_idle) return left_idle < right_idle ? 1 : -1;
     return (left->place.line > right->place.line) - (left->place.line < right->place.line);
-}
-
-/* By source line where the code knows its source, else by line of the assembly. */
-static size_t cost_by_line(Arena *arena, const Program *program, const RunResult *result,
-                           LineCost **costs) {
-    VEC(LineCost) lines = {0};
-    Map known = {0};
-    for (size_t i = 0; i < program->code.count; i++) {
-        const Instruction *instruction = &program->code.items[i];
-        if (!result->counts[i].hits || !instruction_uses_lanes(instruction)) continue;
-        Span place = instruction->origin.span.line ? instruction->origin.span
-                                                   : program_span(program, instruction);
-        uintptr_t key[] = {(uintptr_t)place.source, place.line};
-        int64_t index = map_get_index(&known, key, sizeof key);
-        if (index < 0) {
-            index = (int64_t)lines.count;
-            map_put_index(arena, &known, key, sizeof key, (uint32_t)index);
-            VEC_PUSH(arena, &lines, {.place = place});
-        }
-        lines.items[index].slots += result->counts[i].hits * program->mode.wave_size;
-        lines.items[index].live += result->counts[i].lanes;
-    }
-    if (lines.count) qsort(lines.items, lines.count, sizeof(LineCost), compare_waste);
-    *costs = lines.items;
-    return lines.count;
 }
 
 void report_divergence(Text *text, const Job *job, const RunResult *result) {
@@ -58,7 +28,8 @@ void report_divergence(Text *text, const Job *job, const RunResult *result) {
     uint64_t idle = stats->vector_instructions * wave_size - stats->live_lanes;
     if (!idle) return;
     LineCost *costs;
-    size_t count = cost_by_line(text->arena, job->loaded.program, result, &costs);
+    size_t count = report_cost_by_line(text->arena, job->loaded.program, result, &costs);
+    qsort(costs, count, sizeof(LineCost), compare_waste);
     text_add(text, "\nwhere lanes sat idle\n   share  utilization   line\n");
     for (size_t i = 0; i < MIN(count, WORST_LINES) && costs[i].live < costs[i].slots; i++) {
         const LineCost *cost = &costs[i];

@@ -14,12 +14,13 @@ static cJSON *describe_finding(const Finding *finding, unsigned wave_size) {
     return object;
 }
 
-static void add_stats(cJSON *object, const RunResult *result) {
+static void add_stats(cJSON *object, Arena *arena, const Job *job, const RunResult *result) {
     cJSON *stats = cJSON_AddObjectToObject(object, "stats");
     cJSON_AddNumberToObject(stats, "waves", (double)result->stats.waves);
     cJSON_AddNumberToObject(stats, "instructions", (double)result->stats.instructions);
     cJSON_AddNumberToObject(stats, "exec_writes", (double)result->stats.exec_writes);
     cJSON_AddNumberToObject(stats, "utilization", result->stats.utilization);
+    if (result->timing) report_cycles_json(stats, arena, job, result);
 }
 
 cJSON *report_json(const Job *job, const RunResult *result, const Diag *diag) {
@@ -43,6 +44,6 @@ cJSON *report_json(const Job *job, const RunResult *result, const Diag *diag) {
     VEC_FOR(finding, &result->findings)
         cJSON_AddItemToArray(findings,
                              describe_finding(finding, job->loaded.program->mode.wave_size));
-    add_stats(object, result);
+    add_stats(object, diag->arena, job, result);
     return object;
 }

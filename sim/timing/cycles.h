@@ -50,7 +50,7 @@ static inline void cycles_add(Cycles *sum, const Cycles *term) {
 
 typedef struct {
     unsigned waves, slots; /* that fit on one SIMD: of this kernel, and of any */
-    const char *limit;     /* "wave slots", "VGPRs", "SGPRs", "LDS" or "work-groups" */
+    const char *limit;     /* "wave slots", "VGPRs", "SGPRs", "LDS", "work-groups" or "scratch" */
     unsigned vgprs;        /* allocated to a wave */
 } Occupancy;
 

@@ -1,0 +1,11 @@
+/* A run's timeline in Chrome's trace format: a process for each SIMD, and a thread for each wave.
+ */
+#pragma once
+
+#include "cli/input/job.h"
+
+typedef struct ChromeTrace ChromeTrace;
+
+/* Adds an observer to a run under the cycle model. */
+ChromeTrace *chrome_trace_attach(Arena *arena, const Job *job, RunOptions *run);
+bool chrome_trace_write(ChromeTrace *trace, const char *path, Diag *diag);
