@@ -39,28 +39,79 @@ static bool read_signature(Arena *arena, const char *line, Signature *signature)
     return string_starts_with(at, ") {");
 }
 
+static const char *next_line(const char *line) {
+    line += strcspn(line, "\n");
+    return line + (*line == '\n');
+}
+
+/* What comes before its first float function, clang has already. */
+static const char *float_library(Arena *arena) {
+    const char *line = (const char *)clang_library_source;
+    for (Signature s; *line && !read_signature(arena, line, &s);) line = next_line(line);
+    return line;
+}
+
+/* `program` is NULL where its text does not show all that it may call. */
+static bool needs_float_library(Arena *arena, const char *program) {
+    if (!program || strstr(program, "native_") || strstr(program, "half_")) return true;
+    Signature s;
+    for (const char *line = float_library(arena); *line; line = next_line(line)) {
+        if (!read_signature(arena, line, &s)) continue;
+        for (const char *at = program; (at = strstr(at, s.name)); at++)
+            if (name_length(at) == strlen(s.name) && (at == program || !name_length(at - 1)))
+                return true;
+    }
+    return false;
+}
+
 /* The float library is the one that our own front end uses. Its functions get other names here,
  * and then the mangled ones, as builtins.cl explains. */
 static void add_float_library(Text *text) {
-    const char *library = (const char *)clang_library_source;
+    const char *library = float_library(text->arena);
     Text after = {.arena = text->arena};
     Signature s;
-    for (const char *line = library; line; line = strchr(line, '\n'), line += line != NULL) {
+    for (const char *line = library; *line; line = next_line(line)) {
         if (!read_signature(text->arena, line, &s)) continue;
         text_printf(text, "#define %s __library_%s\n", s.name, s.name);
         text_printf(&after, "#undef %s\n__DEFINE(%s, %zu, %s, %s, %s, __library_%s(%s)\n", s.name,
                     s.result, strlen(s.name), s.name, s.codes, s.parameters, s.name, s.arguments);
     }
-    for (const char *line = library; *line;) {
-        size_t length = strcspn(line, "\n");
-        const char *open = memchr(line, '(', length);
-        if (isalpha((unsigned char)*line) && open && !memchr(line, '=', (size_t)(open - line)))
-            text_add(text, "__attribute__((internal_linkage)) __INLINED ");
-        length += line[length] == '\n';
-        text_append(text, line, length);
-        line += length;
+    text_add(text, "#pragma OPENCL FP_CONTRACT OFF\n");
+    for (const char *line = library; *line; line = next_line(line)) {
+        if (isalpha((unsigned char)*line) && line[strcspn(line, "(=\n")] == '(')
+            text_add(text, "static __INLINED ");
+        text_append(text, line, (size_t)(next_line(line) - line));
     }
+    text_add(text, "#pragma OPENCL FP_CONTRACT DEFAULT\n");
     text_add(text, text_string(&after));
+}
+
+static void add_builtins(Text *text, const char *program) {
+    static const char test[] = "#if __MENTIONS(";
+    for (const char *line = (const char *)clang_builtins_source; *line; line = next_line(line)) {
+        if (!string_starts_with(line, test)) {
+            text_append(text, line, (size_t)(next_line(line) - line));
+            continue;
+        }
+        Strings words = {0};
+        const char *list = line + strlen(test);
+        string_split_words(text->arena, arena_strndup(text->arena, list, strcspn(list, ")")),
+                           &words);
+        bool is_wanted = !program;
+        VEC_FOR(word, &words) is_wanted = is_wanted || strstr(program, *word);
+        text_printf(text, "#if %d\n", is_wanted);
+    }
+}
+
+/* All the text in which a built-in's name could stand, or NULL if some is out of sight. */
+static const char *visible_program(const Invocation *run) {
+    Text text = {.arena = run->arena};
+    text_printf(&text, "%s\n%s\n", run->compiler->command, run->span.source->text);
+    VEC_FOR(option, &run->request->options) text_printf(&text, "%s\n", *option);
+    const char *all = text_string(&text);
+    for (const char *at = all; (at = strstr(at, "\\\n")); at++)
+        if (name_length(at - 1) && name_length(at + 2)) return NULL; /* a name over two lines */
+    return strstr(all, "include") || strstr(all, "##") ? NULL : all;
 }
 
 static void add_macros(Text *text, const Strings *options) {
@@ -82,8 +133,12 @@ const char *builtins_header(const Invocation *run) {
     text_printf(&text,
                 "#pragma clang system_header\n#define __WAVE_SIZE %u\n#define __CODE_OBJECT %s\n",
                 run->mode.wave_size, version ? version : "(__clang_major__ < 18 ? 4 : 5)");
-    text_add(&text, (const char *)clang_builtins_source);
-    add_float_library(&text);
+    const char *program = visible_program(run);
+    bool has_library = needs_float_library(run->arena, program);
+    if (program && has_library)
+        program = arena_printf(run->arena, "%s%s", program, float_library(run->arena));
+    add_builtins(&text, program);
+    if (has_library) add_float_library(&text);
     add_macros(&text, &run->request->options);
     return text_string(&text);
 }

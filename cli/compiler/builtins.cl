@@ -5,6 +5,9 @@
  * each is defined here under another name, with the mangled one as its symbol. Overloads then
  * resolve as they do with the device libraries, and one that is missing here stays undefined.
  * `length` is that of the name, and `codes` are the parameters as the Itanium C++ ABI writes them.
+ *
+ * The whole takes clang longer to read than most kernels do to compile. So builtins.c fills in each
+ * "#if __MENTIONS(words)" by whether the program holds one of the words, even within a name.
  */
 #define __INLINED __attribute__((always_inline, nodebug))
 #define __FUNCTION(Result, length, name, codes, parameters)                        \
@@ -12,6 +15,8 @@
     static __INLINED Result __own_##name##_##codes parameters
 #define __DEFINE(Result, length, name, codes, parameters, ...) \
     __FUNCTION(Result, length, name, codes, parameters) { return __VA_ARGS__; }
+/* For what OpenCL C 1.2 does not declare. */
+#define __PLAIN static __INLINED __attribute__((overloadable))
 
 /* Work-items. The offsets are those of the HSA dispatch packet and of the hidden arguments. */
 #define __PACKET(T, offset) ((__constant T *)((__constant char *)__builtin_amdgcn_dispatch_ptr() + offset))
@@ -31,13 +36,28 @@ __DEFINE(size_t, 13, get_global_id, j, (uint axis), __GROUP_ID * __GROUP_SIZE + 
 __DEFINE(size_t, 17, get_global_offset, j, (uint axis), __OFFSET)
 __DEFINE(size_t, 15, get_global_size, j, (uint axis), __GRID_SIZE)
 __DEFINE(size_t, 14, get_num_groups, j, (uint axis), (__GRID_SIZE - 1) / __GROUP_SIZE + 1)
-__DEFINE(size_t, 14, get_local_size, j, (uint axis), min(__GROUP_SIZE, __GRID_SIZE - __GROUP_ID * __GROUP_SIZE))
+__FUNCTION(size_t, 14, get_local_size, j, (uint axis)) {
+    uint whole = __GROUP_SIZE, left = __GRID_SIZE - __GROUP_ID * whole;
+    return left < whole ? left : whole;
+}
 
 /* Integers. `c` is the type's code, `U` its unsigned twin and `W` a type twice as wide. */
+#define __ORDERED(T, c)                                     \
+    __DEFINE(T, 3, min, c##c, (T x, T y), y < x ? y : x)    \
+    __DEFINE(T, 3, max, c##c, (T x, T y), x < y ? y : x)    \
+    __DEFINE(T, 5, clamp, c##c##c, (T x, T low, T high), min(max(x, low), high))
+#if __MENTIONS(min max clamp sub_group)
+__ORDERED(char, c)
+__ORDERED(uchar, h)
+__ORDERED(short, s)
+__ORDERED(ushort, t)
+__ORDERED(int, i)
+__ORDERED(uint, j)
+__ORDERED(long, l)
+__ORDERED(ulong, m)
+#endif
+
 #define __INTEGER(T, c, U, W, bits, least, most)                                                   \
-    __DEFINE(T, 3, min, c##c, (T x, T y), y < x ? y : x)                                           \
-    __DEFINE(T, 3, max, c##c, (T x, T y), x < y ? y : x)                                           \
-    __DEFINE(T, 5, clamp, c##c##c, (T x, T low, T high), min(max(x, low), high))                   \
     __DEFINE(U, 3, abs, c, (T x), x < 0 ? -(U)x : (U)x)                                            \
     __DEFINE(U, 8, abs_diff, c##c, (T x, T y), x < y ? (U)y - (U)x : (U)x - (U)y)                  \
     __DEFINE(T, 7, add_sat, c##c, (T x, T y), __SATURATE((W)x + y, W, least, most))                \
@@ -54,9 +74,8 @@ __DEFINE(size_t, 14, get_local_size, j, (uint axis), min(__GROUP_SIZE, __GRID_SI
     __PLAIN T ctz(T x) { return !x ? bits : bits == 64 ? __builtin_ctzl(x) : __builtin_ctz(x); }
 #define __SATURATE(value, W, least, most) \
     ((value) < (W)least ? least : (value) > (W)most ? most : (value))
-/* For what OpenCL C 1.2 does not declare. */
-#define __PLAIN static __INLINED __attribute__((overloadable))
 
+#if __MENTIONS(abs _sat hadd _hi rotate clz ctz popcount bitselect)
 __INTEGER(char, c, uchar, int, 8, CHAR_MIN, CHAR_MAX)
 __INTEGER(uchar, h, uchar, uint, 8, 0, UCHAR_MAX)
 __INTEGER(short, s, ushort, int, 16, SHRT_MIN, SHRT_MAX)
@@ -65,6 +84,8 @@ __INTEGER(int, i, uint, long, 32, INT_MIN, INT_MAX)
 __INTEGER(uint, j, uint, ulong, 32, 0, UINT_MAX)
 __INTEGER(long, l, ulong, __int128_t, 64, LONG_MIN, LONG_MAX)
 __INTEGER(ulong, m, ulong, __uint128_t, 64, 0, ULONG_MAX)
+__DEFINE(float, 9, bitselect, fff, (float x, float y, float mask), as_float(bitselect(as_uint(x), as_uint(y), as_uint(mask))))
+#endif
 
 __DEFINE(int, 5, mul24, ii, (int x, int y), (uint)(x << 8 >> 8) * (uint)(y << 8 >> 8))
 __DEFINE(uint, 5, mul24, jj, (uint x, uint y), (x & 0xffffff) * (y & 0xffffff))
@@ -82,6 +103,7 @@ __DEFINE(uint, 5, mad24, jjj, (uint x, uint y, uint z), mul24(x, y) + z)
 #define __UPSAMPLE(W, T, c, U, u) \
     __DEFINE(W, 8, upsample, c##u, (T high, U low), (W)high << 8 * sizeof(T) | low)
 
+#if __MENTIONS(select any all upsample)
 __WIDTH(char, c, uchar, h)
 __WIDTH(short, s, ushort, t)
 __WIDTH(int, i, uint, j)
@@ -92,54 +114,48 @@ __UPSAMPLE(int, short, s, ushort, t)
 __UPSAMPLE(uint, ushort, t, ushort, t)
 __UPSAMPLE(long, int, i, uint, j)
 __UPSAMPLE(ulong, uint, j, uint, j)
+#endif
 
-/* Floats. The float library has the rest. */
+/* Floats. The float library has the rest, and the relations. */
 #define __FLOAT1(length, name, ...) __DEFINE(float, length, name, f, (float x), __VA_ARGS__)
 #define __FLOAT2(length, name, ...) __DEFINE(float, length, name, ff, (float x, float y), __VA_ARGS__)
 #define __FLOAT3(length, name, ...) __DEFINE(float, length, name, fff, (float x, float y, float z), __VA_ARGS__)
-#define __TEST1(length, name, ...) __DEFINE(int, length, name, f, (float x), __VA_ARGS__)
-#define __TEST2(length, name, ...) __DEFINE(int, length, name, ff, (float x, float y), __VA_ARGS__)
 
 __FLOAT1(4, fabs, __builtin_fabsf(x))
 __FLOAT1(5, floor, __builtin_floorf(x))
 __FLOAT1(4, ceil, __builtin_ceilf(x))
 __FLOAT1(5, trunc, __builtin_truncf(x))
 __FLOAT1(4, rint, __builtin_rintf(x))
-__FLOAT1(5, round, copysign(trunc(x) + (fabs(x - trunc(x)) >= 0.5f ? copysign(1.0f, x) : 0.0f), x))
 __FLOAT1(4, sqrt, __builtin_sqrtf(x))
-__FLOAT1(5, rsqrt, 1.0f / sqrt(x))
-__FLOAT1(4, sign, x != x ? 0.0f : x == 0.0f ? x : copysign(1.0f, x))
-__FLOAT1(7, degrees, x * 57.29577951308232f)
-__FLOAT1(7, radians, x * 0.017453292519943295f)
 __FLOAT2(4, fmin, __builtin_fminf(x, y))
 __FLOAT2(4, fmax, __builtin_fmaxf(x, y))
 __FLOAT2(3, min, fmin(x, y))
 __FLOAT2(3, max, fmax(x, y))
 __FLOAT2(8, copysign, __builtin_copysignf(x, y))
-__FLOAT2(4, fdim, x <= y ? 0.0f : x - y)
-__FLOAT2(4, step, y < x ? 0.0f : 1.0f)
 __FLOAT3(3, fma, __builtin_fmaf(x, y, z))
 __FLOAT3(3, mad, fma(x, y, z))
 __FLOAT3(5, clamp, fmin(fmax(x, y), z))
-__FLOAT3(3, mix, fma(y - x, z, x))
-__FLOAT3(9, bitselect, as_float(bitselect(as_uint(x), as_uint(y), as_uint(z))))
 __DEFINE(float, 5, ldexp, fi, (float x, int power), __builtin_amdgcn_ldexpf(x, power))
 __DEFINE(float, 6, select, ffi, (float x, float y, int which), which ? y : x)
 __DEFINE(float, 6, select, ffj, (float x, float y, uint which), which ? y : x)
-__TEST1(5, isnan, __builtin_isnan(x))
-__TEST1(5, isinf, fabs(x) == INFINITY)
-__TEST1(8, isfinite, fabs(x) < INFINITY)
-__TEST1(8, isnormal, fabs(x) >= FLT_MIN && fabs(x) < INFINITY)
-__TEST1(7, signbit, as_int(x) < 0)
-__TEST2(7, isequal, x == y)
-__TEST2(10, isnotequal, x != y)
-__TEST2(9, isgreater, x > y)
-__TEST2(14, isgreaterequal, x >= y)
-__TEST2(6, isless, x < y)
-__TEST2(11, islessequal, x <= y)
-__TEST2(13, islessgreater, x < y || x > y)
-__TEST2(9, isordered, x == x && y == y)
-__TEST2(11, isunordered, x != x || y != y)
+
+#if __MENTIONS(native_ half_)
+#define __APPROXIMATE(half_length, native_length, name) \
+    __FLOAT1(half_length, half_##name, name(x)) __FLOAT1(native_length, native_##name, name(x))
+__APPROXIMATE(8, 10, sin)
+__APPROXIMATE(8, 10, cos)
+__APPROXIMATE(8, 10, tan)
+__APPROXIMATE(8, 10, exp)
+__APPROXIMATE(9, 11, exp2)
+__APPROXIMATE(10, 12, exp10)
+__APPROXIMATE(8, 10, log)
+__APPROXIMATE(9, 11, log2)
+__APPROXIMATE(10, 12, log10)
+__APPROXIMATE(9, 11, sqrt)
+__APPROXIMATE(10, 12, rsqrt)
+__FLOAT2(9, half_powr, powr(x, y))
+__FLOAT2(11, native_powr, powr(x, y))
+#endif
 
 /* Conversions. `n` is the length of convert_T, and the others add _sat, _rte, or both. */
 #define __CONVERT_INTEGER(T, n, n4, n8, least, most, S, c)                                 \
@@ -168,14 +184,30 @@ __TEST2(11, isunordered, x != x || y != y)
     __DEFINE(float, 13, convert_float, code, (T x), (float)x)                              \
     __DEFINE(float, 17, convert_float_rte, code, (T x), (float)x)
 
+#if __MENTIONS(convert_char convert_float)
 __CONVERT(char, c, 12, 16, 20, CHAR_MIN, CHAR_MAX)
+#endif
+#if __MENTIONS(convert_uchar convert_float)
 __CONVERT(uchar, h, 13, 17, 21, 0, UCHAR_MAX)
+#endif
+#if __MENTIONS(convert_short convert_float)
 __CONVERT(short, s, 13, 17, 21, SHRT_MIN, SHRT_MAX)
+#endif
+#if __MENTIONS(convert_ushort convert_float)
 __CONVERT(ushort, t, 14, 18, 22, 0, USHRT_MAX)
+#endif
+#if __MENTIONS(convert_int convert_float)
 __CONVERT(int, i, 11, 15, 19, INT_MIN, INT_MAX)
+#endif
+#if __MENTIONS(convert_uint convert_float)
 __CONVERT(uint, j, 12, 16, 20, 0, UINT_MAX)
+#endif
+#if __MENTIONS(convert_long convert_float)
 __CONVERT(long, l, 12, 16, 20, LONG_MIN, LONG_MAX)
+#endif
+#if __MENTIONS(convert_ulong convert_float)
 __CONVERT(ulong, m, 13, 17, 21, 0, ULONG_MAX)
+#endif
 __FLOAT1(13, convert_float, x)
 
 /* Barriers and fences. */
@@ -222,10 +254,13 @@ __FUNCTION(void, 18, work_group_barrier, j, (cl_mem_fence_flags flags)) { barrie
     __DEFINE(float, 11, atomic_xchg, p##ff, (volatile space float *place, float x),               \
              as_float(atomic_xchg((volatile space uint *)place, as_uint(x))))
 
+#if __MENTIONS(atom)
 __ATOMICS_IN(__global, PU3AS1V)
 __ATOMICS_IN(__local, PU3AS3V)
+#endif
 
 /* Sub-groups. A sub-group is a wave, and the lanes that take part are the live ones. */
+#if __MENTIONS(sub_group _linear_id enqueued)
 __PLAIN size_t get_enqueued_local_size(uint axis) { return __GROUP_SIZE; }
 __PLAIN size_t get_local_linear_id(void) {
     return (get_local_id(2) * get_local_size(1) + get_local_id(1)) * get_local_size(0) + get_local_id(0);
@@ -269,7 +304,7 @@ __PLAIN int sub_group_elect(void) { return get_sub_group_local_id() == __builtin
 
 __PLAIN uint __read_lane(uint x, uint lane) { return __builtin_amdgcn_readlane(x, lane); }
 __PLAIN ulong __read_lane(ulong x, uint lane) {
-    return upsample(__read_lane((uint)(x >> 32), lane), __read_lane((uint)x, lane));
+    return (ulong)__read_lane((uint)(x >> 32), lane) << 32 | __read_lane((uint)x, lane);
 }
 
 /* Folds the values of the live lanes for which `takes` holds, from the lowest lane. */
@@ -303,3 +338,4 @@ __SUB_GROUP(uint, uint, uint, 0, UINT_MAX)
 __SUB_GROUP(long, ulong, ulong, LONG_MIN, LONG_MAX)
 __SUB_GROUP(ulong, ulong, ulong, 0, ULONG_MAX)
 __SUB_GROUP(float, uint, float, -INFINITY, INFINITY)
+#endif
