@@ -13,35 +13,56 @@ static void add_memory_source(Syntax *syntax, unsigned position, unsigned dwords
     add_slot(syntax, false, position, TYPE_U32, dwords, allowed);
 }
 
+static Syntax buffer_syntax(const OpcodeInfo *info, unsigned dwords) {
+    Syntax syntax = {0};
+    if (info->access == ACCESS_LOAD) add_slot(&syntax, true, 0, TYPE_U32, dwords, ALLOW_VGPR);
+    else add_memory_source(&syntax, SRC_DATA, dwords << opcode_has_double_data(info), ALLOW_VGPR);
+    add_memory_source(&syntax, SRC_ADDRESS, 0, ALLOW_VGPR | ALLOW_OFF);
+    add_memory_source(&syntax, SRC_BASE, 4, ALLOW_SGPR);
+    add_memory_source(&syntax, SRC_EXTRA, 1, ALLOW_SGPR | ALLOW_CONSTANT);
+    return syntax;
+}
+
 static Syntax memory_syntax(const OpcodeInfo *info, bool returns) {
     Syntax syntax = {0};
     unsigned dwords = (info->bytes + 3U) / 4;
+    if (info->format == FORMAT_BUFFER) return buffer_syntax(info, dwords);
     if (info->format == FORMAT_SMEM) {
         add_slot(&syntax, true, 0, TYPE_U32, dwords, ALLOW_SGPR);
-        add_memory_source(&syntax, SRC_BASE, 2, ALLOW_SGPR);
+        add_memory_source(&syntax, SRC_BASE, info->flags & DESCRIPTOR ? 4 : 2, ALLOW_SGPR);
         add_memory_source(&syntax, SRC_EXTRA, 1, ALLOW_SGPR | ALLOW_CONSTANT);
         return syntax;
     }
-    bool is_ds = info->format == FORMAT_DS, is_scratch = info->format == FORMAT_SCRATCH;
+    bool is_ds = info->format == FORMAT_DS, is_scratch = info->format == FORMAT_SCRATCH,
+         is_flat = info->format == FORMAT_FLAT;
     if (info->access == ACCESS_LOAD || info->flags & RETURNS ||
         (info->access == ACCESS_ATOMIC && !is_ds && returns))
-        add_slot(&syntax, true, 0, TYPE_U32, dwords, ALLOW_VGPR);
-    add_memory_source(&syntax, SRC_ADDRESS, is_ds || is_scratch,
-                      ALLOW_VGPR | (is_scratch ? ALLOW_OFF : 0));
+        add_slot(&syntax, true, 0, TYPE_U32, info->flags & TWO_ADDRESSES ? 2 * dwords : dwords,
+                 ALLOW_VGPR);
+    if (!(info->flags & ADDS_LANE))
+        add_memory_source(&syntax, SRC_ADDRESS, is_flat ? 2 : is_ds || is_scratch,
+                          ALLOW_VGPR | (is_scratch ? ALLOW_OFF : 0));
     if (info->access != ACCESS_LOAD)
-        add_memory_source(&syntax, SRC_DATA,
-                          info->atomic == ATOMIC_CMPSWAP && !is_ds ? 2 * dwords : dwords,
-                          ALLOW_VGPR);
+        add_memory_source(&syntax, SRC_DATA, dwords << opcode_has_double_data(info), ALLOW_VGPR);
     if (info->flags & TWO_DATA) add_memory_source(&syntax, SRC_EXTRA, dwords, ALLOW_VGPR);
-    if (!is_ds) add_memory_source(&syntax, SRC_BASE, is_scratch ? 1 : 2, ALLOW_SGPR | ALLOW_OFF);
+    if (!is_ds && !is_flat)
+        add_memory_source(&syntax, SRC_BASE, is_scratch ? 1 : 2, ALLOW_SGPR | ALLOW_OFF);
     return syntax;
+}
+
+static bool is_always_literal(const OpcodeInfo *info, unsigned position) {
+    return (position == 1 && info->flags & LITERAL_B) || (position == 2 && info->flags & LITERAL_C);
 }
 
 static unsigned allowed_sources(const OpcodeInfo *info, OperandType type, unsigned position) {
     if (type == TYPE_ANY) return ALLOW_SGPR | ALLOW_VGPR | ALLOW_CONSTANT | ALLOW_OFF;
-    if (type_is_immediate(type)) return ALLOW_CONSTANT;
-    if (info->format == FORMAT_SOPK || (type == TYPE_MASK && info->format != FORMAT_PSEUDO))
+    if (type_is_immediate(type) || is_always_literal(info, position)) return ALLOW_CONSTANT;
+    if (info->format == FORMAT_SOPK || info->flags & JUMPS ||
+        (type == TYPE_MASK && info->format != FORMAT_PSEUDO))
         return ALLOW_SGPR;
+    if (info->format == FORMAT_DS || info->flags & SWAPS || type == TYPE_B128) return ALLOW_VGPR;
+    if (string_starts_with(info->name + 1, "_movrels"))
+        return format_is_valu(info->format) ? ALLOW_VGPR : ALLOW_SGPR;
     if (!format_is_valu(info->format)) return ALLOW_SGPR | ALLOW_CONSTANT;
     if (info->flags & CROSSES_LANES) {
         bool is_writelane = info == opcode_info(OP_v_writelane_b32);
@@ -57,7 +78,7 @@ Syntax encoding_syntax(Opcode opcode, Mode mode, bool returns) {
     bool writes_only_exec =
         info->format == FORMAT_VOPC && info->flags & WRITES_EXEC && !mode.target->cmpx_writes_mask;
     for (unsigned i = 0; i < MAX_DESTINATIONS && info->dst[i] && !writes_only_exec; i++) {
-        bool is_vector = format_is_valu(info->format) && info->dst[i] != TYPE_MASK &&
+        bool is_vector = format_is_vector(info->format) && info->dst[i] != TYPE_MASK &&
                          !(info->flags & SCALAR_DST);
         add_slot(&syntax, true, i, info->dst[i],
                  (type_bits(info->dst[i], mode.wave_size) + 31) / 32,
@@ -94,24 +115,36 @@ const char *encoding_inline_float(uint64_t bits, unsigned width) {
     return NULL;
 }
 
+unsigned encoding_float_width(OperandType type, unsigned wave_size) {
+    if (type_unpacked(type) == TYPE_F16 || type == TYPE_HALVES || type == TYPE_MIX) return 16;
+    return MAX(type_bits(type, wave_size), 32);
+}
+
 bool encoding_needs_literal(Operand operand, OperandType type, unsigned wave_size) {
     if (type_is_immediate(type) || type == TYPE_NONE) return false;
     if (operand.kind != OPERAND_CONSTANT) return operand.kind == OPERAND_SYMBOL;
+    if (operand.is_literal || operand.index) return operand.is_literal;
     unsigned width = type_bits(type, wave_size);
     int64_t value = sign_extend(operand.value, width);
-    return (value < -16 || value > 64) && !encoding_inline_float(operand.value, width);
+    if (type_is_16_bit(type) && operand.value > UINT16_MAX) value = (int64_t)operand.value;
+    return (value < -16 || value > 64) &&
+           !encoding_inline_float(operand.value, encoding_float_width(type, wave_size));
 }
 
 bool encoding_has_e32(Opcode opcode, const Target *target) {
     const OpcodeInfo *info = opcode_info(opcode);
     return info->format >= FORMAT_VOP1 && info->format <= FORMAT_VOPC &&
-           !(info->flags & VOP3_ON_RDNA && target->generation >= 10);
+           !(info->flags & (target->generation >= 10 ? VOP3_ON_RDNA : VOP3_ON_GFX9));
 }
 
 bool encoding_fits_e32(const Instruction *instruction, Mode mode) {
     const OpcodeInfo *info = instruction_info(instruction);
     if (!encoding_has_e32(instruction->opcode, mode.target)) return false;
-    if (info->src[1] && instruction->src[1].kind != OPERAND_VGPR) return false;
+    const Modifiers *modifiers = &instruction->modifiers;
+    if (modifiers->clamp || modifiers->omod || (modifiers->op_sel && !modifiers->names_halves))
+        return false;
+    if (info->src[1] && instruction->src[info->flags & LITERAL_B ? 2 : 1].kind != OPERAND_VGPR)
+        return false;
     for (unsigned i = 0; i < MAX_DESTINATIONS; i++)
         if (info->dst[i] == TYPE_MASK && instruction->dst[i].kind &&
             !operand_is_sgpr(instruction->dst[i], REG_VCC))
@@ -131,20 +164,31 @@ Form encoding_form(const Instruction *instruction, Mode mode) {
     return encoding_fits_e32(instruction, mode) ? FORM_E32 : FORM_E64;
 }
 
+/* A literal is the same 32 bits, whatever the operand makes of them. */
+static Operand as_encoded(Operand operand, OperandType type) {
+    if (operand.kind == OPERAND_CONSTANT)
+        return constant((uint32_t)(operand.value >> (type == TYPE_F64 ? 32 : 0)));
+    operand.neg = operand.abs = operand.sext = false;
+    return operand;
+}
+
 static unsigned count_different(const Instruction *instruction, Mode mode, bool with_sgprs) {
-    const OpcodeInfo *info = instruction_info(instruction);
+    Operand seen[2 * MAX_SOURCES];
     unsigned count = 0;
-    for (unsigned i = 0; i < MAX_SOURCES; i++) {
-        Operand source = instruction->src[i];
-        bool is_sgpr = source.kind == OPERAND_SGPR && source.index != REG_NULL;
-        bool counts =
-            is_sgpr ? with_sgprs : encoding_needs_literal(source, info->src[i], mode.wave_size);
-        for (unsigned earlier = 0; earlier < i; earlier++) {
-            Operand other = instruction->src[earlier];
-            counts &= other.kind != source.kind || other.index != source.index ||
-                      other.dwords != source.dwords || other.value != source.value;
+    for (const Instruction *half = instruction; half; half = with_sgprs ? NULL : half->dual) {
+        const OpcodeInfo *info = instruction_info(half);
+        for (unsigned i = 0; i < MAX_SOURCES; i++) {
+            Operand source = half->src[i];
+            bool counts = source.kind == OPERAND_SGPR
+                              ? with_sgprs && source.index != REG_NULL
+                              : is_always_literal(info, i) ||
+                                    encoding_needs_literal(source, info->src[i], mode.wave_size);
+            if (!counts) continue;
+            seen[count] = as_encoded(source, info->src[i]);
+            unsigned first = 0;
+            while (!operand_equal(seen[first], seen[count])) first++;
+            count += first == count;
         }
-        count += counts;
     }
     return count;
 }
@@ -164,6 +208,9 @@ unsigned encoding_literal_count(const Instruction *instruction, Mode mode) {
 
 bool encoding_offset_fits(Format format, const Target *target, int64_t offset) {
     if (format == FORMAT_DS) return offset >= 0 && offset <= UINT16_MAX;
+    if (format == FORMAT_BUFFER || format == FORMAT_FLAT)
+        return offset >= 0 &&
+               offset < (format == FORMAT_FLAT && target->generation == 10 ? 2048 : 4096);
     unsigned bits = format == FORMAT_SMEM ? 21 : target->global_offset_bits;
     return offset == sign_extend((uint64_t)offset, bits);
 }
@@ -173,5 +220,6 @@ unsigned encoding_size(const Instruction *instruction, Mode mode) {
     if (format <= FORMAT_PSEUDO) return 0;
     if (format == FORMAT_SMEM || format >= FORMAT_DS) return 8;
     unsigned word = format_is_valu(format) && encoding_form(instruction, mode) != FORM_E32 ? 8 : 4;
+    if (instruction->modifiers.is_e64_dpp) return 12;
     return word + (encoding_literal_count(instruction, mode) ? 4 : 0);
 }

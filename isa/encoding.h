@@ -30,6 +30,8 @@ static inline const Operand *slot_operand(const Instruction *instruction, Slot s
 
 /* The text of the inline float constant with these bits, or NULL. */
 const char *encoding_inline_float(uint64_t bits, unsigned width);
+/* The width at which an operand of this type sees an inline float constant. */
+unsigned encoding_float_width(OperandType type, unsigned wave_size);
 /* Whether a source needs the 32-bit literal that follows the instruction. */
 bool encoding_needs_literal(Operand operand, OperandType type, unsigned wave_size);
 /* Whether the opcode has a four-byte form on the target, and whether these operands fit it. */

@@ -165,6 +165,11 @@ static inline bool instruction_uses_lanes(const Instruction *instruction) {
 /* The label that a branch names, or NULL. */
 const Operand *instruction_branch_target(const Instruction *instruction);
 
+/* op_sel_hi as it is encoded. By default, a packed source gives its high half to the high half. */
+static inline unsigned instruction_op_sel_hi(const Instruction *instruction) {
+    return (instruction_info(instruction)->src[0] == TYPE_MIX ? 0 : 7U) ^
+           instruction->modifiers.op_sel_hi_flip;
+}
 /* Whether it writes only some bits of its VGPR: a 16-bit result, a d16 load or an SDWA one. */
 bool instruction_writes_part(const Instruction *instruction);
 
@@ -199,8 +204,11 @@ enum {
     HWREG_SH_MEM_BASES = 15,
     HWREG_FLAT_SCR_LO = 20,
     HWREG_FLAT_SCR_HI = 21,
+    HWREG_SHADER_CYCLES = 29,
     HWREG_ALL_BITS = 31 << 11
 };
+
+enum { MESSAGE_GET_REALTIME = 131 };
 
 /* s_delay_alu's operand, as encoded: instid0 | instskip << 4 | instid1 << 7. */
 enum {

@@ -17,17 +17,17 @@ enum {
 
 const OpcodeInfo opcode_table[OPCODE_COUNT] = {
 #define SALU(id, names, encoding, on, scc, d, a, b, result) \
-    {ROW(id, names, FORMAT_##encoding, on), .meaning = #result, .flags = SCC_##scc, \
+    {ROW(id, names, FORMAT_##encoding, on), .is_expression = true, .meaning = #result, .flags = SCC_##scc, \
      .timing = TIMING_SALU, .dst = {TYPE_##d}, .src = {TYPE_##a, TYPE_##b}},
 #define SAVEEXEC(id, names, on, type, dst_gets, result) \
     {ROW(id, names, FORMAT_SOP1, on), .meaning = "b = exec; exec = " #result "; d = " #dst_gets, \
      .flags = READS_EXEC | WRITES_EXEC | WRITES_SCC, .timing = TIMING_SALU, \
      .dst = {TYPE_##type}, .src = {TYPE_##type}},
 #define VALU(id, names, encoding, on, rate, given, d, a, b, c, result) \
-    {ROW(id, names, FORMAT_##encoding, on), .meaning = #result, .flags = READS_EXEC | (given), \
+    {ROW(id, names, FORMAT_##encoding, on), .is_expression = true, .meaning = #result, .flags = READS_EXEC | (given), \
      .timing = TIMING_##rate, .dst = {TYPE_##d}, .src = {TYPE_##a, TYPE_##b, TYPE_##c}},
 #define VALU_CARRY(id, names, encoding, on, rate, given, d, a, b, c, result, carry) \
-    {ROW(id, names, FORMAT_##encoding, on), .meaning = #result "; carry = " #carry, \
+    {ROW(id, names, FORMAT_##encoding, on), .is_expression = true, .meaning = #result "; carry = " #carry, \
      .flags = READS_EXEC | (given), .timing = TIMING_##rate, .dst = {TYPE_##d, TYPE_MASK}, \
      .src = {TYPE_##a, TYPE_##b, TYPE_##c}},
 #define MEMORY(id, names, encoding, on, kind, size, given, operation) \
@@ -104,4 +104,12 @@ Map opcode_names(Arena *arena, const Target *target) {
                 map_put_index(arena, &names, rename.name, rename.length, opcode);
     }
     return names;
+}
+
+void opcode_offer_names(Arena *arena, Suggestion *suggestion, const Target *target) {
+    for (const OpcodeInfo *info = opcode_table; info < opcode_table + OPCODE_COUNT; info++) {
+        if (!target_in(target, info->targets) || info->format <= FORMAT_PSEUDO) continue;
+        Rename own = own_name(info, target);
+        suggestion_offer(suggestion, arena_strndup(arena, own.name, own.length));
+    }
 }

@@ -109,7 +109,10 @@ enum OpcodeFlag {
 #define RAW_FLOATS (UINT64_C(1) << 36)     /* no mode changes its sources */
 #define ALWAYS_NEAREST (UINT64_C(1) << 37) /* whatever the rounding mode */
 #define SWAPS (UINT64_C(1) << 38)          /* it writes its first source too */
-#define DESCRIPTOR (UINT64_C(1) << 39)     /* a scalar load through a buffer descriptor */
+#define CLEARS_HIGH (UINT64_C(1) << 39)    /* the other half of a 16-bit result's VGPR */
+#define VOP3_ON_GFX9 (UINT64_C(1) << 40)   /* the short form is RDNA's alone */
+#define NEG_IS_SIGN (UINT64_C(1) << 41)    /* neg_lo says which sources are signed */
+#define DESCRIPTOR (UINT64_C(1) << 42)     /* a scalar load through a buffer descriptor */
 
 enum { MAX_DESTINATIONS = 2, MAX_SOURCES = 4 };
 
@@ -124,6 +127,7 @@ typedef struct {
     uint8_t access;                                  /* Access */
     uint8_t atomic;                                  /* AtomicOp */
     uint8_t bytes;
+    bool is_expression; /* `meaning` is the value of the destination */
 } OpcodeInfo;
 
 extern const OpcodeInfo opcode_table[OPCODE_COUNT];
@@ -133,6 +137,11 @@ static inline const OpcodeInfo *opcode_info(Opcode opcode) {
 }
 static inline bool opcode_has(Opcode opcode, uint64_t any_of_flags) {
     return opcode_table[opcode].flags & any_of_flags;
+}
+/* Whether the second value to compare or store follows the first in SRC_DATA. */
+static inline bool opcode_has_double_data(const OpcodeInfo *info) {
+    return (info->atomic == ATOMIC_CMPSWAP || info->atomic == ATOMIC_FCMPSWAP) &&
+           info->format != FORMAT_DS;
 }
 static inline bool format_is_salu(Format format) {
     return format >= FORMAT_SOP1 && format <= FORMAT_SOPK;
@@ -146,6 +155,10 @@ static inline bool format_is_vector(Format format) {
 }
 static inline bool type_is_float(OperandType type) {
     return type == TYPE_F16 || type == TYPE_F32 || type == TYPE_F64;
+}
+/* The type of each half of a packed operand; any other type as it is. */
+static inline OperandType type_unpacked(OperandType type) {
+    return type >= TYPE_V2U16 && type <= TYPE_V2F16 ? type - TYPE_V2U16 + TYPE_U16 : type;
 }
 static inline bool type_is_16_bit(OperandType type) {
     return type >= TYPE_U16 && type <= TYPE_F16;
@@ -162,3 +175,4 @@ unsigned type_bits(OperandType type, unsigned wave_size);
 void opcode_add_name(Text *text, Opcode opcode, const Target *target);
 /* Maps every spelling that the target's assembler takes to its opcode, for map_get_index. */
 Map opcode_names(Arena *arena, const Target *target);
+void opcode_offer_names(Arena *arena, Suggestion *suggestion, const Target *target);

@@ -5,7 +5,22 @@
 #include "isa/instruction.h"
 #include "isa/kernel.h"
 
-typedef enum { SECTION_UNDEFINED, SECTION_TEXT, SECTION_DATA } Section;
+typedef enum {
+    SECTION_UNDEFINED,
+    SECTION_TEXT,
+    SECTION_DATA,    /* constants */
+    SECTION_GLOBALS, /* .data and .bss */
+    SECTION_LDS,     /* variables that a linker would place, after the kernel's own LDS */
+} Section;
+
+typedef VEC(uint8_t) SectionBytes;
+
+/* Eight bytes of data that hold a symbol's address. */
+typedef struct {
+    Section section;
+    uint32_t position, symbol;
+    uint64_t addend;
+} DataPointer;
 
 typedef struct {
     const char *name;
@@ -28,7 +43,9 @@ typedef struct {
     Mode mode;
     Instructions code; /* with labels and other notes in place */
     VEC(Symbol) symbols;
-    VEC(uint8_t) data; /* constant data */
+    SectionBytes data, globals; /* constants; and variables, as each launch finds them */
+    VEC(DataPointer) pointers;
+    uint32_t lds_bytes; /* of the SECTION_LDS symbols */
     VEC(Kernel) kernels;
     const Source *assembly; /* the text that Instruction.line counts in */
 

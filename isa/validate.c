@@ -61,15 +61,91 @@ static bool check_operand(Validator *v, Slot slot, unsigned number) {
         return reject(v, "operand %u must be %s", number, describe_allowed(slot.allowed));
     bool takes_modifiers =
         !slot.is_dst &&
-        (type_is_float(slot.type) ||
+        (type_is_float(slot.type) || slot.type == TYPE_MIX ||
          (opcode_has(v->instruction->opcode, TAKES_NEG_ABS) && slot.type != TYPE_MASK));
     if ((operand.neg || operand.abs) && !takes_modifiers)
         return reject(v, "operand %u is not a float source, so it takes no '-' or '|...|'", number);
+    if (operand.sext && (slot.is_dst || v->instruction->form != FORM_SDWA))
+        return reject(v, "sext() is only for the sources of SDWA");
     if (slot.type == TYPE_LABEL && operand.kind == OPERAND_SYMBOL &&
         v->program->symbols.items[operand.index].section != SECTION_TEXT)
         return reject(v, "'%s' is not a label in the code",
                       v->program->symbols.items[operand.index].name);
     return !operand_is_register(operand) || check_register(v, slot, operand, number);
+}
+
+static bool has_table_meaning(const OpcodeInfo *info) {
+    return !(info->flags & (CROSSES_LANES | SWAPS | INDEXES_REGISTERS | IS_HINT)) &&
+           info->dst[0] != TYPE_B128;
+}
+
+/* DPP and SDWA work on 32 bits at most, and take the literal's place. */
+static bool check_extension(Validator *v, const char *name, unsigned targets) {
+    const Instruction *instruction = v->instruction;
+    const OpcodeInfo *info = instruction_info(instruction);
+    bool is_narrow = instruction->dst[0].kind != OPERAND_VGPR || instruction->dst[0].dwords == 1;
+    for (unsigned i = 0; i < MAX_SOURCES; i++) is_narrow &= type_bits(info->src[i], 32) <= 32;
+    bool has_encoding = instruction->modifiers.is_e64_dpp
+                            ? v->mode.target->generation >= 11
+                            : encoding_has_e32(instruction->opcode, v->mode.target);
+    if (!target_in(v->mode.target, targets) || !is_narrow || !has_encoding ||
+        !has_table_meaning(info))
+        return reject(v, "on %s, this instruction has no %s form that wavesim supports",
+                      v->mode.target->name, name);
+    if (instruction->form == FORM_DPP && instruction->src[0].kind != OPERAND_VGPR)
+        return reject(v, "DPP needs a VGPR as its first source");
+    return !encoding_literal_count(instruction, v->mode) ||
+           reject(v, "%s leaves no room for a literal", name);
+}
+
+static bool check_pair(Validator *v) {
+    const Instruction *x = v->instruction, *y = x->dual;
+    if (v->mode.target->generation < 11 || v->mode.wave_size != 32)
+        return reject(v, "v_dual_ instructions are for 32-lane waves on gfx1100");
+    if (!opcode_has(x->opcode, PAIRS_FIRST) || !opcode_has(y->opcode, PAIRS_SECOND) ||
+        y->form != FORM_DUAL)
+        return reject(v, "these two instructions cannot make a VOPD pair in this order");
+    if (!encoding_fits_e32(x, v->mode) || !encoding_fits_e32(y, v->mode))
+        return reject(
+            v, "each half of a VOPD pair needs a VGPR as its second source, and no modifiers");
+    if (x->dst[0].index % 2 == y->dst[0].index % 2)
+        return reject(v, "one destination of a VOPD pair must be even, and the other odd");
+    for (unsigned i = 0; i < 2; i++)
+        if (x->src[i].kind == OPERAND_VGPR && y->src[i].kind == OPERAND_VGPR &&
+            x->src[i].index % 4 == y->src[i].index % 4)
+            return reject(
+                v, "source %u of each half of a VOPD pair must be in a different VGPR bank", i + 1);
+    return true;
+}
+
+/* A modifier that the engine would pass over is refused. */
+static bool check_modifiers(Validator *v) {
+    const OpcodeInfo *info = instruction_info(v->instruction);
+    const Modifiers *modifiers = &v->instruction->modifiers;
+    unsigned halves = type_is_16_bit(info->dst[0]) && info->format != FORMAT_VOP3P ? OP_SEL_DST : 0,
+             pairs = 0, negatable = 0;
+    for (unsigned i = 0; i < 3; i++) {
+        OperandType type = info->src[i];
+        halves |= (unsigned)type_is_16_bit(type) << i;
+        pairs |= (unsigned)(info->format == FORMAT_VOP3P &&
+                            (type_is_packed(type) || type == TYPE_HALVES || type == TYPE_MIX))
+                 << i;
+        negatable |= (unsigned)(type_is_packed(type) || type == TYPE_HALVES) << i;
+    }
+    Opcode opcode = v->instruction->opcode;
+    if (opcode == OP_v_permlane16_b32 || opcode == OP_v_permlanex16_b32) halves = 3;
+    if (modifiers->op_sel & ~(halves | pairs) || modifiers->op_sel_hi_flip & ~pairs)
+        return reject(v, "only a 16-bit operand can be the high half of a register");
+    if (modifiers->neg_hi & ~negatable ||
+        modifiers->neg_lo &
+            ~(info->flags & NEG_IS_SIGN ? 3 : negatable | (info->src[2] == TYPE_F32 ? 4 : 0)))
+        return reject(v, "neg_lo and neg_hi are not supported on these operands");
+    bool has_floats = type_is_float(type_unpacked(info->dst[0])) || type_is_float(info->src[0]);
+    if ((modifiers->clamp && !has_floats && !(info->flags & SATURATES)) ||
+        (modifiers->omod && !has_floats))
+        return reject(v, "this instruction takes no %s",
+                      modifiers->clamp ? "clamp" : "output modifier");
+    return true;
 }
 
 static bool check_valu(Validator *v) {
@@ -79,8 +155,14 @@ static bool check_valu(Validator *v) {
     if (form == FORM_E32 && !encoding_fits_e32(instruction, v->mode))
         return reject(v, "these operands do not fit the _e32 encoding: it needs a VGPR as its "
                          "second source, VCC for masks, and no modifiers");
-    if (form == FORM_DPP && instruction->src[0].kind != OPERAND_VGPR)
-        return reject(v, "DPP needs a VGPR as its first source");
+    if (form == FORM_E64 && opcode_has(instruction->opcode, ONE_FORM) &&
+        encoding_has_e32(instruction->opcode, target))
+        return reject(v, "this instruction has no _e64 encoding, so it needs a VGPR as its second "
+                         "source, and takes no modifiers");
+    if (!check_modifiers(v) || (form == FORM_DPP && !check_extension(v, "DPP", GFX_ALL)) ||
+        (form == FORM_SDWA && !check_extension(v, "SDWA", GFX9_10)) ||
+        (instruction->dual && !check_pair(v)))
+        return false;
     if (form != FORM_E32 && !target->has_vop3_literal &&
         encoding_literal_count(instruction, v->mode))
         return reject(v, "on %s, only the _e32 encoding has room for a literal", target->name);
@@ -105,7 +187,15 @@ static bool check_memory(Validator *v) {
     if (!encoding_offset_fits(info->format, target, offset))
         return reject(v, "the offset %lld does not fit this instruction on %s", (long long)offset,
                       target->name);
-    if (info->format == FORMAT_GLOBAL && address.dwords != (has_base ? 1 : 2))
+    if (info->format == FORMAT_BUFFER) {
+        if (address.dwords != instruction->modifiers.offen + instruction->modifiers.idxen)
+            return reject(
+                v, "the address must have one VGPR for each of idxen and offen, or be 'off'");
+        if (encoding_needs_literal(extra, TYPE_U32, 32))
+            return reject(v, "a buffer's scalar offset must be an SGPR or an inline constant");
+    }
+    if (info->format == FORMAT_GLOBAL && !(info->flags & ADDS_LANE) &&
+        address.dwords != (has_base ? 1 : 2))
         return reject(v, "the address must be %s",
                       has_base ? "one VGPR, an offset from the SGPR pair" : "a pair of VGPRs");
     if (info->format == FORMAT_SCRATCH) {
@@ -138,7 +228,9 @@ bool program_validate(const Program *program, Diag *diag) {
     Validator validator = {.program = program, .mode = program->mode, .diag = diag};
     VEC_FOR(instruction, &program->code) {
         validator.instruction = instruction;
-        if (!instruction_is_note(instruction) && !check_instruction(&validator)) return false;
+        for (; validator.instruction && !instruction_is_note(instruction);
+             validator.instruction = validator.instruction->dual)
+            if (!check_instruction(&validator)) return false;
     }
     return true;
 }

@@ -9,6 +9,9 @@
 /* The address of the first instruction. */
 #define CODE_BASE UINT64_C(0xfff000000000)
 
+/* Where the private segment buffer says that a wave's scratch is. */
+#define SCRATCH_BASE UINT64_C(0xffe000000000)
+
 typedef struct Decoded Decoded;
 
 typedef struct {
@@ -24,6 +27,9 @@ typedef struct {
 
     Memory memory;
     uint64_t data_address, kernarg_address, packet_address;
+    uint64_t globals_address, got_address,
+        queue_address; /* 0 for what the program has no use for */
+    uint32_t lds_symbols_address;
     uint32_t lds_bytes, scratch_bytes; /* for a work-group, and for a lane */
 
     unsigned sgpr_count, vgpr_count; /* as many as the code can reach */

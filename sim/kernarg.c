@@ -5,7 +5,9 @@
 
 enum { KERNARG_GRANULE = 64, PACKET_BYTES = 64, DEFAULT_LOCAL_ALIGNMENT = 16 };
 
-static uint64_t hidden_value(const Launch *launch, const char *kind) {
+static uint64_t hidden_value(const Dispatch *dispatch, const char *kind,
+                             uint64_t dynamic_lds_bytes) {
+    const Launch *launch = dispatch->launch;
     unsigned axis = string_ends_with(kind, "_y") ? 1 : string_ends_with(kind, "_z") ? 2 : 0;
     if (string_starts_with(kind, "hidden_block_count_"))
         return launch->grid[axis] / launch->group[axis];
@@ -14,6 +16,10 @@ static uint64_t hidden_value(const Launch *launch, const char *kind) {
         return launch->grid[axis] % launch->group[axis];
     if (string_starts_with(kind, "hidden_global_offset_")) return launch->offset[axis];
     if (string_equal(kind, "hidden_grid_dims")) return launch->dimensions;
+    if (string_equal(kind, "hidden_private_base")) return PRIVATE_APERTURE >> 32;
+    if (string_equal(kind, "hidden_shared_base")) return SHARED_APERTURE >> 32;
+    if (string_equal(kind, "hidden_queue_ptr")) return dispatch->queue_address;
+    if (string_equal(kind, "hidden_dynamic_lds_size")) return dynamic_lds_bytes;
     return 0; /* a null pointer to a runtime service, such as printf */
 }
 
@@ -62,7 +68,8 @@ static uint64_t write_arguments(Arena *arena, Dispatch *dispatch, uint8_t *kerna
     VEC_FOR(parameter, &dispatch->kernel->parameters)
         if (parameter->kind == PARAMETER_HIDDEN)
             store_bytes(kernarg + parameter->offset, MIN(parameter->size, 8),
-                        hidden_value(dispatch->launch, parameter->name));
+                        hidden_value(dispatch, parameter->name,
+                                     lds_end - MIN(lds_end, dispatch->lds_bytes)));
     return MAX(lds_end, dispatch->lds_bytes);
 }
 
@@ -85,6 +92,21 @@ static void map_packet(Arena *arena, Dispatch *dispatch) {
                                                    .is_read_only = true});
 }
 
+/* Of amd_queue_t, kernels read only where the apertures are. */
+static void map_queue(Arena *arena, Dispatch *dispatch) {
+    enum { QUEUE_BYTES = 256, SHARED_BASE_AT = 64, PRIVATE_BASE_AT = 68 };
+    bool is_wanted = dispatch->kernel->descriptor[AMDHSA_user_sgpr_queue_ptr];
+    VEC_FOR(parameter, &dispatch->kernel->parameters)
+        is_wanted |= string_equal(parameter->name, "hidden_queue_ptr");
+    if (!is_wanted) return;
+    uint8_t *queue = arena_alloc(arena, QUEUE_BYTES);
+    store_bytes(queue + SHARED_BASE_AT, 4, SHARED_APERTURE >> 32);
+    store_bytes(queue + PRIVATE_BASE_AT, 4, PRIVATE_APERTURE >> 32);
+    dispatch->queue_address = memory_map(
+        arena, &dispatch->memory,
+        (Region){.name = "the queue", .bytes = queue, .size = QUEUE_BYTES, .is_read_only = true});
+}
+
 bool dispatch_map_arguments(Arena *arena, Dispatch *dispatch, Diag *diag) {
     const Launch *launch = dispatch->launch;
     uint64_t size = kernarg_size(dispatch);
@@ -92,6 +114,7 @@ bool dispatch_map_arguments(Arena *arena, Dispatch *dispatch, Diag *diag) {
         return diag_error(diag, launch->span,
                           "the kernel's arguments are over the limit of %d, or of 4 MiB",
                           MAX_REGIONS);
+    map_queue(arena, dispatch);
     uint8_t *kernarg = arena_alloc(arena, size);
     uint64_t lds_bytes = write_arguments(arena, dispatch, kernarg);
     if (lds_bytes > MAX_LDS_BYTES)

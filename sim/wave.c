@@ -52,11 +52,13 @@ static void note_backward_branch(Wave *wave, const Decoded *branch, uint64_t exe
 
 void wave_step(Wave *wave, StepRecord *record) {
     const Decoded *op = wave->pc;
-    record->taken = op->target && engine_branch_is_taken(wave, op->instruction->opcode);
+    record->taken = op->target ? engine_branch_is_taken(wave, op->instruction->opcode)
+                               : opcode_has(op->instruction->opcode, JUMPS);
     const Decoded *next = op->run(wave, op);
     wave->pc = next == &engine_stopped ? op : next;
     wave->steps++;
-    if (record->taken && op->target <= op) note_backward_branch(wave, op, record->exec);
+    if (record->taken && op->target && op->target <= op)
+        note_backward_branch(wave, op, record->exec);
 }
 
 static inline void tally_run(Tally *first, uint64_t length, uint64_t lanes) {
@@ -83,12 +85,11 @@ static inline __attribute__((always_inline)) void run_unwatched(Wave *wave, Tall
             op = wave->fault.at;
             length = (uint64_t)(op - first) + 1;
         }
-        steps += length;
+        wave->steps = steps += length;
         tally_run(&tallies[first->index], length, lanes);
         if (wave->state != WAVE_RUNNING) break;
     }
     wave->pc = op;
-    wave->steps = steps;
 }
 
 /* The same loop, where counting lanes is one instruction. */

@@ -82,6 +82,8 @@ static inline uint32_t *wave_vgpr(const Wave *wave, uint32_t index) {
 }
 /* The first 64 bits of a register range, as one lane sees them, or a constant. */
 uint64_t wave_read(const Wave *wave, Operand operand, unsigned lane);
+/* A copy with the registers that it would really use now: movrel and gfx9's index mode add M0. */
+Instruction wave_resolve_indexing(const Wave *wave, const Instruction *instruction);
 /* The instruction that runs next; NULL past the end of the code. */
 const Instruction *wave_next_instruction(const Wave *wave);
 

@@ -10,6 +10,7 @@ const NamedRegister named_registers[] = {
     {"flat_scratch", REG_FLAT_SCRATCH, 2, GFX9},
     {"flat_scratch_lo", REG_FLAT_SCRATCH, 1, GFX9},
     {"flat_scratch_hi", REG_FLAT_SCRATCH + 1, 1, GFX9},
+    {"ttmp2", REG_TTMP + 2, 1, GFX_ALL}, /* the only one that compilers use, in a trap */
     {"m0", REG_M0, 1, GFX_ALL},
     {"null", REG_NULL, 1, GFX10_UP},
     {"scc", REG_SCC, 1, GFX_ALL},
@@ -19,6 +20,17 @@ const NamedRegister named_registers[] = {
 
 const NamedValue named_hardware_registers[] = {
     {"HW_REG_MODE", HWREG_MODE},
+    {"HW_REG_STATUS", 2},
+    {"HW_REG_TRAPSTS", 3},
+    {"HW_REG_HW_ID", 4},
+    {"HW_REG_GPR_ALLOC", 5},
+    {"HW_REG_LDS_ALLOC", 6},
+    {"HW_REG_IB_STS", 7},
+    {"HW_REG_HW_ID1", 23},
+    {"HW_REG_HW_ID2", 24},
+    {"HW_REG_SHADER_CYCLES", HWREG_SHADER_CYCLES},
+    {"HW_REG_SH_MEM_BASES", HWREG_SH_MEM_BASES},
+    {"HW_REG_MEM_BASES", HWREG_SH_MEM_BASES},
     {"HW_REG_FLAT_SCR_LO", HWREG_FLAT_SCR_LO},
     {"HW_REG_FLAT_SCR_HI", HWREG_FLAT_SCR_HI},
     {0},
@@ -40,37 +52,108 @@ const NamedValue named_delays[] = {
     {0},
 };
 
-const NamedValue named_messages[] = {{"MSG_INTERRUPT", 1}, {"MSG_DEALLOC_VGPRS", 3}, {0}};
+const NamedValue named_messages[] = {{"MSG_INTERRUPT", 1},
+                                     {"MSG_DEALLOC_VGPRS", 3},
+                                     {"MSG_GET_DOORBELL", 10},
+                                     {"MSG_RTN_GET_DOORBELL", 128},
+                                     {"MSG_RTN_GET_REALTIME", MESSAGE_GET_REALTIME},
+                                     {0}};
 
 const NamedValue named_skips[] = {
     {"SAME", 0}, {"NEXT", 1}, {"SKIP_1", 2}, {"SKIP_2", 3}, {"SKIP_3", 4}, {"SKIP_4", 5}, {0}};
 
 const NamedValue named_relocations[] = {
-    {"@rel32@lo", RELOCATION_REL32_LO}, {"@rel32@hi", RELOCATION_REL32_HI}, {0}};
+    {"@rel32@lo", RELOCATION_REL32_LO},
+    {"@rel32@hi", RELOCATION_REL32_HI},
+    {"@gotpcrel32@lo", RELOCATION_GOTPCREL32_LO},
+    {"@gotpcrel32@hi", RELOCATION_GOTPCREL32_HI},
+    {"@abs32@lo", RELOCATION_ABS32_LO},
+    {"@abs32@hi", RELOCATION_ABS32_HI},
+    {0},
+};
+
+const NamedValue named_selects[] = {
+    {"DWORD", SELECT_DWORD},   {"BYTE_0", SELECT_BYTE_0},
+    {"BYTE_1", SELECT_BYTE_1}, {"BYTE_2", SELECT_BYTE_2},
+    {"BYTE_3", SELECT_BYTE_3}, {"WORD_0", SELECT_WORD_0},
+    {"WORD_1", SELECT_WORD_1}, {0},
+};
+
+const NamedValue named_unused[] = {{"UNUSED_PAD", UNUSED_PAD},
+                                   {"UNUSED_SEXT", UNUSED_SEXT},
+                                   {"UNUSED_PRESERVE", UNUSED_PRESERVE},
+                                   {0}};
+
+const NamedValue named_indexed_operands[] = {
+    {"SRC0", 1}, {"SRC1", 2}, {"SRC2", 4}, {"DST", 8}, {0}};
+
+const NamedConstant named_constants[] = {
+    {"src_shared_base", SHARED_APERTURE},
+    {"src_shared_limit", SHARED_APERTURE | UINT32_MAX},
+    {"src_private_base", PRIVATE_APERTURE},
+    {"src_private_limit", PRIVATE_APERTURE | UINT32_MAX},
+    {0},
+};
 
 enum {
-    VALU_FORMATS = 1 << FORMAT_VOP1 | 1 << FORMAT_VOP2 | 1 << FORMAT_VOPC | 1 << FORMAT_VOP3,
+    PACKED_FORMAT = 1 << FORMAT_VOP3P,
+    VALU_FORMATS =
+        1 << FORMAT_VOP1 | 1 << FORMAT_VOP2 | 1 << FORMAT_VOPC | 1 << FORMAT_VOP3 | PACKED_FORMAT,
     CACHED_FORMATS = 1 << FORMAT_SMEM | 1 << FORMAT_GLOBAL | 1 << FORMAT_SCRATCH |
                      1 << FORMAT_FLAT | 1 << FORMAT_BUFFER,
 };
 
+// clang-format off
+#define AT(field) offsetof(Modifiers, field)
 const NamedModifier named_modifiers[] = {
-    {"row_mask", offsetof(Modifiers, row_mask), 15, VALU_FORMATS, true},
-    {"bank_mask", offsetof(Modifiers, bank_mask), 15, VALU_FORMATS, true},
-    {"bound_ctrl", offsetof(Modifiers, bound_ctrl), 1, VALU_FORMATS, true},
-    {"glc", offsetof(Modifiers, glc), 0, CACHED_FORMATS, false},
-    {"slc", offsetof(Modifiers, slc), 0, CACHED_FORMATS, false},
-    {"dlc", offsetof(Modifiers, dlc), 0, CACHED_FORMATS, false},
+    {"idxen",      AT(idxen),          SHAPE_WORD,   1,   1 << FORMAT_BUFFER, FORM_ANY},
+    {"offen",      AT(offen),          SHAPE_WORD,   1,   1 << FORMAT_BUFFER, FORM_ANY},
+    {"offset",     AT(offset),         SHAPE_OFFSET, 0,   CACHED_FORMATS | 1 << FORMAT_DS, FORM_ANY},
+    {"offset0",    AT(offset0),        SHAPE_NUMBER, 255, 1 << FORMAT_DS, FORM_ANY},
+    {"offset1",    AT(offset1),        SHAPE_NUMBER, 255, 1 << FORMAT_DS, FORM_ANY},
+    {"glc",        AT(glc),            SHAPE_WORD,   1,   CACHED_FORMATS, FORM_ANY},
+    {"slc",        AT(slc),            SHAPE_WORD,   1,   CACHED_FORMATS, FORM_ANY},
+    {"dlc",        AT(dlc),            SHAPE_WORD,   1,   CACHED_FORMATS, FORM_ANY},
+    {"op_sel",     AT(op_sel),         SHAPE_BITS,   0,   VALU_FORMATS,   FORM_ANY},
+    {"op_sel_hi",  AT(op_sel_hi_flip), SHAPE_BITS,   0,   PACKED_FORMAT,  FORM_ANY},
+    {"neg_lo",     AT(neg_lo),         SHAPE_BITS,   0,   PACKED_FORMAT,  FORM_ANY},
+    {"neg_hi",     AT(neg_hi),         SHAPE_BITS,   0,   PACKED_FORMAT,  FORM_ANY},
+    {"clamp",      AT(clamp),          SHAPE_WORD,   1,   VALU_FORMATS,   FORM_ANY},
+    {"mul",        AT(omod),           SHAPE_OMOD,   4,   VALU_FORMATS & ~PACKED_FORMAT, FORM_ANY},
+    {"div",        AT(omod),           SHAPE_OMOD,   2,   VALU_FORMATS & ~PACKED_FORMAT, FORM_ANY},
+    {"dst_sel",    AT(dst_sel),        SHAPE_SELECT, 0,   VALU_FORMATS & ~(1 << FORMAT_VOPC), FORM_SDWA},
+    {"dst_unused", AT(dst_unused),     SHAPE_UNUSED, 0,   VALU_FORMATS & ~(1 << FORMAT_VOPC), FORM_SDWA},
+    {"src0_sel",   AT(src_sel[0]),     SHAPE_SELECT, 0,   VALU_FORMATS,   FORM_SDWA},
+    {"src1_sel",   AT(src_sel[1]),     SHAPE_SELECT, 0,   VALU_FORMATS & ~(1 << FORMAT_VOP1), FORM_SDWA},
+    {"dpp8",       AT(dpp8),           SHAPE_DPP,    0,   VALU_FORMATS,   FORM_DPP},
+    {"row_mask",   AT(row_mask),       SHAPE_MASK,   15,  VALU_FORMATS,   FORM_DPP},
+    {"bank_mask",  AT(bank_mask),      SHAPE_MASK,   15,  VALU_FORMATS,   FORM_DPP},
+    {"bound_ctrl", AT(bound_ctrl),     SHAPE_NUMBER, 1,   VALU_FORMATS,   FORM_DPP},
+    {"fi",         AT(fi),             SHAPE_NUMBER, 1,   VALU_FORMATS,   FORM_DPP},
     {0},
 };
+// clang-format on
 
 const NamedDppControl named_dpp_controls[] = {
     {"row_shl", DPP_ROW_SHL, 1, 15, GFX_ALL},
     {"row_shr", DPP_ROW_SHR, 1, 15, GFX_ALL},
+    {"row_ror", DPP_ROW_ROR, 1, 15, GFX_ALL},
+    {"wave_shl", DPP_WAVE_SHL - 1, 1, 1, GFX9},
+    {"wave_rol", DPP_WAVE_ROL - 1, 1, 1, GFX9},
+    {"wave_shr", DPP_WAVE_SHR - 1, 1, 1, GFX9},
+    {"wave_ror", DPP_WAVE_ROR - 1, 1, 1, GFX9},
+    {"row_mirror", DPP_ROW_MIRROR, 0, 0, GFX_ALL},
+    {"row_half_mirror", DPP_ROW_HALF_MIRROR, 0, 0, GFX_ALL},
     {"row_bcast", DPP_ROW_BCAST15 - 15, 15, 15, GFX9},
     {"row_bcast", DPP_ROW_BCAST31 - 31, 31, 31, GFX9},
+    {"row_share", DPP_ROW_SHARE, 0, 15, GFX10_UP},
+    {"row_xmask", DPP_ROW_XMASK, 0, 15, GFX10_UP},
     {0},
 };
+
+unsigned modifier_source_count(const OpcodeInfo *info) {
+    return info->src[2] ? 3 : info->src[1] ? 2 : 1;
+}
 
 const char *name_of_value(const NamedValue *names, unsigned value) {
     while (names->name && names->value != value) names++;

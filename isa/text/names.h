@@ -13,16 +13,35 @@ typedef struct {
     unsigned value;
 } NamedValue;
 
-/* A modifier that is a word alone, or "word:N", kept in one byte of Modifiers. */
+/* A register that always reads the same. Operand.index is its place in the list, from 1. */
 typedef struct {
     const char *name;
-    size_t field;     /* its offset in Modifiers */
-    unsigned most;    /* 0 for a word alone */
+    uint64_t value;
+} NamedConstant;
+
+typedef enum {
+    SHAPE_WORD,   /* glc */
+    SHAPE_NUMBER, /* offset0:1 */
+    SHAPE_MASK,   /* row_mask:0xf */
+    SHAPE_BITS,   /* op_sel:[0,1] */
+    SHAPE_SELECT, /* dst_sel:WORD_1 */
+    SHAPE_UNUSED, /* dst_unused:UNUSED_PAD */
+    SHAPE_OMOD,   /* mul:2 */
+    SHAPE_OFFSET, /* offset:-8 */
+    SHAPE_DPP,    /* dpp8, and the place of any other DPP control */
+} ModifierShape;
+
+/* The list is in the order that the assembler wants. */
+typedef struct {
+    const char *name;
+    size_t field; /* its offset in Modifiers: one byte, but for the last two shapes */
+    ModifierShape shape;
+    unsigned most;
     unsigned formats; /* a bit for each Format that takes it */
-    bool needs_dpp;
+    Form form;        /* which it implies */
 } NamedModifier;
 
-/* "word:N", which is the control `first` + N. */
+/* "word:N", which is the control `first` + N; a word alone if `most` is 0. */
 typedef struct {
     const char *name;
     unsigned first, least, most, targets;
@@ -30,9 +49,13 @@ typedef struct {
 
 extern const NamedRegister named_registers[];
 extern const NamedValue named_hardware_registers[], named_delays[], named_skips[],
-    named_relocations[], named_messages[];
+    named_relocations[], named_messages[], named_selects[], named_unused[],
+    named_indexed_operands[];
+extern const NamedConstant named_constants[];
 extern const NamedModifier named_modifiers[];
 extern const NamedDppControl named_dpp_controls[];
 
+/* How many entries of op_sel and its like are for sources. The next is the destination's. */
+unsigned modifier_source_count(const OpcodeInfo *info);
 /* NULL if the value has no name. */
 const char *name_of_value(const NamedValue *names, unsigned value);

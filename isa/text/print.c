@@ -46,7 +46,8 @@ static void annotate(Printer *printer, const Instruction *instruction) {
 static void print_line(Printer *printer, const Instruction *instruction) {
     if (instruction->opcode == OP_label) {
         const char *name = printer->program->symbols.items[instruction->src[0].index].name;
-        if (*name) text_printf(printer->text, "%s:\n", name);
+        print_symbol(printer->text, name);
+        if (*name) text_add(printer->text, ":\n");
         return;
     }
     bool is_note = instruction_is_note(instruction);
@@ -70,20 +71,54 @@ static int compare_positions(const void *a, const void *b) {
                          : strcmp(((const Symbol *)a)->name, ((const Symbol *)b)->name);
 }
 
-static void print_data(Text *text, const Program *program) {
+static void print_bytes(Text *text, const Program *program, Section section, size_t at, size_t end,
+                        const Map *pointers) {
+    const uint8_t *bytes = section == SECTION_DATA ? program->data.items : program->globals.items;
+    size_t column = 0;
+    while (at < end) {
+        const DataPointer *pointer = map_get(pointers, &at, sizeof at);
+        if (column && (pointer || column == BYTES_PER_LINE)) {
+            text_add_char(text, '\n');
+            column = 0;
+        }
+        if (!pointer) {
+            text_printf(text, "%s%u", column++ ? ", " : "    .byte ", bytes[at++]);
+            continue;
+        }
+        text_add(text, "    .quad ");
+        print_symbol(text, program->symbols.items[pointer->symbol].name);
+        text_printf(text, "%+lld\n", (long long)pointer->addend);
+        at += sizeof(uint64_t);
+    }
+    if (column) text_add_char(text, '\n');
+}
+
+static void print_data(Text *text, const Program *program, Section section) {
     VEC(Symbol) symbols = {0};
+    Map pointers = {0};
     VEC_FOR(symbol, &program->symbols)
-        if (symbol->section == SECTION_DATA) VEC_PUSH(text->arena, &symbols, *symbol);
+        if (symbol->section == section) VEC_PUSH(text->arena, &symbols, *symbol);
+    VEC_FOR(pointer, &program->pointers)
+        if (pointer->section == section)
+            *map_slot(text->arena, &pointers, &(size_t){pointer->position}, sizeof(size_t)) =
+                pointer;
     if (!symbols.count) return;
     qsort(symbols.items, symbols.count, sizeof(Symbol), compare_positions);
-    text_add(text, "\n    .section .rodata,\"a\",@progbits\n    .p2align 8\n");
-    size_t at = 0;
-    for (size_t i = 0; i <= symbols.count; i++) {
-        size_t end = i < symbols.count ? symbols.items[i].position : program->data.count;
-        for (size_t column = 0; at < end; at++, column = (column + 1) % BYTES_PER_LINE)
-            text_printf(text, "%s%u%s", column ? ", " : "    .byte ", program->data.items[at],
-                        at + 1 == end || column + 1 == BYTES_PER_LINE ? "\n" : "");
-        if (i < symbols.count) text_printf(text, "%s:\n", symbols.items[i].name);
+    size_t size = section == SECTION_DATA  ? program->data.count
+                  : section == SECTION_LDS ? program->lds_bytes
+                                           : program->globals.count;
+    if (section != SECTION_LDS) {
+        text_printf(text, "\n    %s\n    .p2align 8\n",
+                    section == SECTION_DATA ? ".section .rodata,\"a\",@progbits" : ".data");
+        print_bytes(text, program, section, 0, symbols.items[0].position, &pointers);
+    }
+    for (size_t i = 0; i < symbols.count; i++) {
+        size_t start = symbols.items[i].position,
+               end = i + 1 < symbols.count ? symbols.items[i + 1].position : size;
+        text_add(text, section == SECTION_LDS ? "    .amdgpu_lds " : "");
+        print_symbol(text, symbols.items[i].name);
+        text_printf(text, section == SECTION_LDS ? ", %zu, 1\n" : ":\n", end - start);
+        if (section != SECTION_LDS) print_bytes(text, program, section, start, end, &pointers);
     }
 }
 
@@ -190,7 +225,8 @@ const Source *print_program(Arena *arena, Program *program, const char *name) {
         for (; counted < text.length; counted++) line += text.bytes[counted] == '\n';
         instruction->line = line;
     }
-    print_data(&text, program);
+    for (Section section = SECTION_DATA; section <= SECTION_LDS; section++)
+        print_data(&text, program, section);
     VEC_FOR(kernel, &program->kernels)
         if (!kernel->is_snippet) print_descriptor(&text, kernel, program->mode);
     print_metadata(&text, program);

@@ -3,6 +3,8 @@
 
 #include "isa/program.h"
 
+/* In quotes, if it needs them. */
+void print_symbol(Text *text, const char *name);
 /* A register range by the assembler's name. Virtual registers print as %s7 and %v[8:9]. */
 void print_register(Text *text, const Target *target, Operand registers);
 void print_operand(Text *text, const Program *program, Operand operand, OperandType type);

@@ -1,73 +1,40 @@
 /* Memory instructions, lane by lane. Every access is checked before any is made. */
+#include "sim/engine/alu/math.h"
 #include "sim/engine/engine.h"
 
-static uint64_t vector_value(const Wave *wave, uint32_t index, unsigned dwords, uint64_t lane) {
-    return wave->vgpr[index + lane] |
-           (dwords > 1 ? (uint64_t)wave->vgpr[index + wave->size + lane] << 32 : 0);
-}
-
-static uint64_t scalar_address(const Wave *wave, const Decoded *op) {
-    const DecodedSource *extra = &op->src[SRC_EXTRA];
-    uint64_t offset = wave->sgpr[extra->index] + (uint64_t)sign_extend(extra->constant, 32) +
-                      (uint64_t)op->offset;
-    return (scalar_64(wave, &op->src[SRC_BASE]) + offset) & ~UINT64_C(3);
-}
-
-void engine_describe_access(const Wave *wave, const Decoded *op, MemoryAccess *access) {
-    const OpcodeInfo *info = instruction_info(op->instruction);
-    access->space = info->format == FORMAT_DS        ? SPACE_LDS
-                    : info->format == FORMAT_SCRATCH ? SPACE_SCRATCH
-                                                     : SPACE_GLOBAL;
-    access->bytes = info->bytes;
-    access->parts = 1;
-    access->second_offset = 0;
-    access->lds_lanes = access->space == SPACE_LDS ? wave_exec(wave) : 0;
-    access->scratch_lanes = access->space == SPACE_SCRATCH ? wave_exec(wave) : 0;
-    if (info->format == FORMAT_SMEM) {
-        access->lanes = 1;
-        access->addresses[0] = scalar_address(wave, op);
-        return;
-    }
-    unsigned dwords = op->instruction->src[SRC_ADDRESS].dwords;
-    uint64_t base = scalar_64(wave, &op->src[SRC_BASE]) + (uint64_t)op->offset;
-    uint64_t width = access->space == SPACE_GLOBAL ? UINT64_MAX : UINT32_MAX;
-    access->lanes = wave_exec(wave);
-    FOR_LANES(lane, access->lanes)
-        access->addresses[lane] =
-            (base + (dwords ? vector_value(wave, op->src[SRC_ADDRESS].index, dwords, lane) : 0)) &
-            width;
-}
-
-static uint8_t *locate(const Wave *wave, const MemoryAccess *access, uint64_t lane, bool writes) {
+static uint8_t *locate(const Wave *wave, Space space, uint64_t lane, uint64_t address,
+                       unsigned bytes, bool writes) {
     const Dispatch *dispatch = wave->dispatch;
-    uint64_t address = access->addresses[lane], end = address + access->bytes;
-    if (access->space == SPACE_GLOBAL)
-        return memory_locate(&dispatch->memory, address, access->bytes, writes);
-    if (access->space == SPACE_LDS) return end <= dispatch->lds_bytes ? wave->lds + address : NULL;
-    return end <= dispatch->scratch_bytes ? wave->scratch + lane * dispatch->scratch_bytes + address
-                                          : NULL;
+    if (space == SPACE_GLOBAL) return memory_locate(&dispatch->memory, address, bytes, writes);
+    if (space == SPACE_LDS)
+        return address + bytes <= dispatch->lds_bytes ? wave->lds + address : NULL;
+    return address + bytes <= dispatch->scratch_bytes
+               ? wave->scratch + lane * dispatch->scratch_bytes + address
+               : NULL;
 }
 
 static void load_lane(Wave *wave, const Decoded *op, const OpcodeInfo *info, uint64_t lane,
-                      const uint8_t *place) {
-    uint32_t *first = wave->vgpr + op->dst[0] + lane;
-    if (info->format == FORMAT_SMEM) memcpy(&wave->sgpr[op->dst[0]], place, info->bytes);
-    else if (info->bytes == 1)
-        *first = info->flags & SIGN_EXTENDS ? (uint32_t)(int8_t)*place : *place;
-    else if (info->bytes == 2)
-        *first =
-            (uint32_t)(info->flags & SIGN_EXTENDS ? (uint64_t)sign_extend(load_bytes(place, 2), 16)
-                                                  : load_bytes(place, 2));
-    else
-        for (size_t i = 0; i < info->bytes / 4U; i++)
-            first[i * wave->size] = (uint32_t)load_bytes(place + 4 * i, 4);
+                      unsigned part, const uint8_t *place) {
+    if (info->format == FORMAT_SMEM) {
+        memcpy(&wave->sgpr[op->dst[0]], place, info->bytes);
+        return;
+    }
+    uint32_t *first = wave->vgpr + op->dst[0] + part * (info->bytes / 4U) * wave->size + lane;
+    for (size_t i = 0; i < info->bytes / 4U; i++)
+        first[i * wave->size] = (uint32_t)load_bytes(place + 4 * i, 4);
+    if (info->bytes >= 4) return;
+    uint32_t value = (uint32_t)field_of(info->bytes == 1 ? *place : load_bytes(place, 2), 0,
+                                        8U * info->bytes, info->flags & SIGN_EXTENDS);
+    if (info->flags & HIGH_HALF) *first = pack(*first, value);
+    else *first = info->flags & LOW_HALF ? pack(value, *first >> 16) : value;
 }
 
 static void store_lane(const Wave *wave, const Decoded *op, const OpcodeInfo *info, uint64_t lane,
-                       uint8_t *place) {
-    const uint32_t *first = wave->vgpr + op->src[SRC_DATA].index + lane;
-    if (info->bytes == 1) *place = (uint8_t)*first;
-    else if (info->bytes == 2) store_bytes(place, 2, *first);
+                       unsigned part, uint8_t *place) {
+    const uint32_t *first = wave->vgpr + op->src[part ? SRC_EXTRA : SRC_DATA].index + lane;
+    uint32_t small = info->flags & HIGH_HALF ? *first >> 16 : *first;
+    if (info->bytes == 1) *place = (uint8_t)small;
+    else if (info->bytes == 2) store_bytes(place, 2, small);
     else
         for (size_t i = 0; i < info->bytes / 4U; i++)
             store_bytes(place + 4 * i, 4, first[i * wave->size]);
@@ -75,6 +42,8 @@ static void store_lane(const Wave *wave, const Decoded *op, const OpcodeInfo *in
 
 static uint64_t atomic_result(const OpcodeInfo *info, uint64_t old, uint64_t data, uint64_t data2) {
 #define SIGNED(value) sign_extend(value, 8U * info->bytes)
+#define REAL(bits) (info->bytes == 4 ? float_from_bits((uint32_t)(bits)) : double_from_bits(bits))
+#define BITS(real) (info->bytes == 4 ? float_bits((float)(real)) : double_bits(real))
 #define ATOMIC_OP(name, result) \
     case ATOMIC_##name: return result;
     switch (info->atomic) {
@@ -101,43 +70,96 @@ static bool try_replace(const Wave *wave, uint8_t *place, unsigned bytes, uint64
     return replaced;
 }
 
-static void update_lane(Wave *wave, const Decoded *op, const OpcodeInfo *info, uint64_t lane,
-                        uint8_t *place) {
+/* Returns the old value. */
+static uint64_t update(const Wave *wave, const Decoded *op, const OpcodeInfo *info, uint64_t lane,
+                       unsigned part, uint8_t *place) {
     unsigned dwords = info->bytes / 4U;
-    uint32_t data_index = op->src[SRC_DATA].index;
+    uint32_t data_index = op->src[part ? SRC_EXTRA : SRC_DATA].index;
     uint64_t data = vector_value(wave, data_index, dwords, lane), data2 = 0;
     if (info->flags & TWO_DATA) data2 = vector_value(wave, op->src[SRC_EXTRA].index, dwords, lane);
-    else if (info->atomic == ATOMIC_CMPSWAP)
+    else if (opcode_has_double_data(info))
         data2 = vector_value(wave, data_index + dwords * wave->size, dwords, lane);
     uint64_t old = dwords == 1 ? load_bytes(place, 4) : load_bytes(place, 8);
     while (!try_replace(wave, place, info->bytes, &old, atomic_result(info, old, data, data2)))
         continue;
-    for (size_t i = 0; i < op->instruction->dst[0].dwords; i++)
-        wave->vgpr[op->dst[0] + i * wave->size + lane] = (uint32_t)(old >> 32 * i);
+    return old;
+}
+
+/* `places` has one entry, or two. */
+static void access_lane(Wave *wave, const Decoded *op, uint64_t lane, unsigned parts,
+                        uint8_t *const *places) {
+    const OpcodeInfo *info = instruction_info(op->instruction);
+    uint64_t old[2] = {0};
+    for (unsigned part = 0; part < parts; part++) {
+        if (info->access == ACCESS_LOAD) load_lane(wave, op, info, lane, part, places[part]);
+        else if (info->access == ACCESS_STORE) store_lane(wave, op, info, lane, part, places[part]);
+        else old[part] = update(wave, op, info, lane, part, places[part]);
+    }
+    for (unsigned part = 0;
+         info->access == ACCESS_ATOMIC && op->instruction->dst[0].kind && part < parts; part++)
+        load_lane(wave, op, info, lane, part, (const uint8_t *)&old[part]);
+}
+
+static const Decoded *stop_stray(Wave *wave, const Decoded *op, Fault fault) {
+    const Decoded *stopped = engine_stop(wave, op, WAVE_OUT_OF_BOUNDS, NULL);
+    wave->fault = fault;
+    return stopped;
+}
+
+/* A buffer's range check and its swizzle apply to each dword. Out of range, a load gives zeros and
+ * a store is dropped. This moves a lane's bytes between memory and `bytes`. */
+static bool move_buffer_bytes(Wave *wave, const Decoded *op, uint64_t lane, uint8_t *bytes,
+                              Fault *fault) {
+    const OpcodeInfo *info = instruction_info(op->instruction);
+    unsigned size = MIN(info->bytes, 4);
+    bool writes = info->access == ACCESS_STORE;
+    for (unsigned first = 0; first < info->bytes; first += size) {
+        uint64_t address;
+        if (!engine_buffer_address(wave, op, lane, first, size, &address)) continue;
+        uint8_t *place = locate(wave, SPACE_GLOBAL, lane, address, size, writes);
+        *fault = (Fault){op, NULL, SPACE_GLOBAL, UINT64_C(1) << lane, address, size};
+        if (!place) return false;
+        memcpy(writes ? place : bytes + first, writes ? bytes + first : place, size);
+    }
+    return true;
+}
+
+static const Decoded *run_buffer(Wave *wave, const Decoded *op) {
+    const OpcodeInfo *info = instruction_info(op->instruction);
+    FOR_LANES(lane, info->format == FORMAT_SMEM ? 1 : wave_exec(wave)) {
+        uint8_t bytes[64] = {0};
+        Fault fault;
+        if (info->access == ACCESS_STORE) store_lane(wave, op, info, lane, 0, bytes);
+        if (!move_buffer_bytes(wave, op, lane, bytes, &fault)) return stop_stray(wave, op, fault);
+        if (info->access == ACCESS_LOAD) load_lane(wave, op, info, lane, 0, bytes);
+    }
+    return op + 1;
 }
 
 const Decoded *engine_run_access(Wave *wave, const Decoded *op) {
     const OpcodeInfo *info = instruction_info(op->instruction);
     MemoryAccess access;
     engine_describe_access(wave, op, &access);
-    uint8_t *places[MAX_WAVE_SIZE];
-    uint64_t strays = 0;
-    FOR_LANES(lane, access.lanes) {
-        places[lane] = locate(wave, &access, lane, info->access != ACCESS_LOAD);
-        if (!places[lane]) strays |= UINT64_C(1) << lane;
-    }
-    if (strays) {
-        const Decoded *stopped = engine_stop(wave, op, WAVE_OUT_OF_BOUNDS, NULL);
-        wave->fault = (Fault){
-            op,          NULL, access.space, strays, access.addresses[__builtin_ctzll(strays)],
-            access.bytes};
-        return stopped;
-    }
-    FOR_LANES(lane, access.lanes) {
-        if (info->access == ACCESS_LOAD) load_lane(wave, op, info, lane, places[lane]);
-        else if (info->access == ACCESS_STORE) store_lane(wave, op, info, lane, places[lane]);
-        else update_lane(wave, op, info, lane, places[lane]);
-    }
+    bool is_buffer = info->format == FORMAT_BUFFER || info->flags & DESCRIPTOR;
+    if (is_buffer && info->access != ACCESS_ATOMIC && !access.scratch_lanes)
+        return run_buffer(wave, op);
+    uint8_t *places[MAX_WAVE_SIZE][2];
+    Fault fault = {.at = op, .bytes = access.bytes};
+    FOR_LANES(lane, access.lanes)
+        for (unsigned part = 0; part < access.parts; part++) {
+            Space space = access_space(&access, lane);
+            uint64_t address = access_address(&access, lane, part);
+            places[lane][part] =
+                locate(wave, space, lane, address, access.bytes, info->access != ACCESS_LOAD);
+            if (places[lane][part]) continue;
+            if (!fault.lanes) fault = (Fault){op, NULL, space, 0, address, access.bytes};
+            fault.lanes |= UINT64_C(1) << lane;
+        }
+    if (fault.lanes) return stop_stray(wave, op, fault);
+    FOR_LANES(lane, access.lanes) access_lane(wave, op, lane, access.parts, places[lane]);
+    if (is_buffer && op->instruction->dst[0].kind)
+        FOR_LANES(lane, wave_exec(wave) & ~access.lanes)
+            load_lane(wave, op, info, lane, 0, (const uint8_t[16]){0});
     return op + 1;
 }
 
@@ -152,5 +174,7 @@ static const Decoded *run_scalar_load(Wave *wave, const Decoded *op) {
 
 Handler engine_access_handler(const Instruction *instruction) {
     const OpcodeInfo *info = instruction_info(instruction);
-    return !info->access ? NULL : info->format == FORMAT_SMEM ? run_scalar_load : engine_run_access;
+    return !info->access                                                ? NULL
+           : info->format == FORMAT_SMEM && !(info->flags & DESCRIPTOR) ? run_scalar_load
+                                                                        : engine_run_access;
 }

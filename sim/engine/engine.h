@@ -22,7 +22,12 @@ enum {
     MODE_DENORM_32_SHIFT = 4,
     MODE_DENORM_16_64_SHIFT = 6,
     MODE_DX10_CLAMP = 1 << 8,
-    MODE_IEEE = 1 << 9
+    MODE_IEEE = 1 << 9,
+    MODE_FP16_OVERFLOW = 1 << 23,
+    MODE_GPR_IDX = 1 << 27,
+    /* The AVX2 handlers take floats only with denormals kept, IEEE on, and rounding to nearest. */
+    MODE_FLOAT_BITS = 0xff | MODE_IEEE,
+    MODE_PLAIN_FLOATS = 0xf0 | MODE_IEEE,
 };
 
 static inline uint32_t initial_mode(const Kernel *kernel) {
@@ -32,6 +37,7 @@ static inline uint32_t initial_mode(const Kernel *kernel) {
            (field[AMDHSA_float_denorm_mode_32] & 3) << MODE_DENORM_32_SHIFT |
            (field[AMDHSA_float_denorm_mode_16_64] & 3) << MODE_DENORM_16_64_SHIFT |
            (field[AMDHSA_dx10_clamp] ? MODE_DX10_CLAMP : 0) |
+           (field[AMDHSA_fp16_overflow] ? MODE_FP16_OVERFLOW : 0) |
            (field[AMDHSA_ieee_mode] ? MODE_IEEE : 0);
 }
 
@@ -65,7 +71,9 @@ struct Decoded {
     const Decoded *target;          /* of a branch */
     const Instruction *instruction; /* NULL past the end of the code */
     uint32_t address;
-    int32_t offset; /* of a memory access */
+    int32_t offset;      /* of a memory access */
+    Handler inner;       /* where `run` is a wrapper, what it wraps */
+    const Decoded *dual; /* the second half of a VOPD pair */
 };
 
 /* What a handler returns after a fault. Its own handler returns it again. */
@@ -79,6 +87,18 @@ static inline uint64_t scalar_64(const Wave *wave, const DecodedSource *source) 
     return load_bytes(&wave->sgpr[source->index], sizeof(uint64_t)) | source->constant;
 }
 
+static inline uint64_t vector_value(const Wave *wave, uint32_t index, unsigned dwords,
+                                    uint64_t lane) {
+    return wave->vgpr[index + lane] |
+           (dwords > 1 ? (uint64_t)wave->vgpr[index + wave->size + lane] << 32 : 0);
+}
+static inline uint64_t scalar_address(const Wave *wave, const Decoded *op) {
+    const DecodedSource *extra = &op->src[SRC_EXTRA];
+    uint64_t offset = wave->sgpr[extra->index] + (uint64_t)sign_extend(extra->constant, 32) +
+                      (uint64_t)op->offset;
+    return (scalar_64(wave, &op->src[SRC_BASE]) + offset) & ~UINT64_C(3);
+}
+
 /* decode.c */
 bool engine_has_avx2(void);
 bool engine_decode(Arena *arena, Dispatch *dispatch, Diag *diag);
@@ -86,8 +106,9 @@ bool engine_decode(Arena *arena, Dispatch *dispatch, Diag *diag);
 /* Each of these returns NULL for an instruction that is not its business. */
 Handler engine_scalar_handler(Opcode opcode);
 Handler engine_special_handler(Opcode opcode);
+Handler engine_crossing_handler(Opcode opcode);
 Handler engine_lanes_handler(Opcode opcode);
-Handler engine_lanes_avx2_handler(const Instruction *instruction, bool keeps_denormals);
+Handler engine_lanes_avx2_handler(const Instruction *instruction);
 Handler engine_access_handler(const Instruction *instruction);
 Handler engine_access_avx2_handler(const Instruction *instruction);
 
@@ -95,7 +116,21 @@ Handler engine_access_avx2_handler(const Instruction *instruction);
 bool engine_branch_is_taken(const Wave *wave, Opcode opcode);
 const Decoded *engine_run_past_end(Wave *wave, const Decoded *op);
 
-/* access.c */
+/* lanes.c: any row of the VALU table, in any form and mode. */
+const Decoded *engine_run_lanes(Wave *wave, const Decoded *op);
+
+/* crossing.c */
+/* Moves a source between lanes, and returns the lanes that still write. */
+uint64_t engine_apply_dpp(const Wave *wave, const Modifiers *modifiers, uint32_t *lanes);
+/* Runs a movrel, or else `inner`, on the registers that M0 leads to. */
+const Decoded *engine_run_indexed(Wave *wave, const Decoded *op);
+
+/* address.c */
 void engine_describe_access(const Wave *wave, const Decoded *op, MemoryAccess *access);
+/* The flat address of some of a lane's bytes. False if the descriptor's range turns them away. */
+bool engine_buffer_address(const Wave *wave, const Decoded *op, uint64_t lane, unsigned first_byte,
+                           unsigned bytes, uint64_t *address);
+
+/* access.c */
 /* Any memory instruction, lane by lane. Faster handlers fall back on it. */
 const Decoded *engine_run_access(Wave *wave, const Decoded *op);

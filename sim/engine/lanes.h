@@ -2,7 +2,7 @@
  * built on these loops, so an opcode's meaning is written once. */
 #pragma once
 
-#include "sim/engine/alu_math.h"
+#include "sim/engine/alu/math.h"
 #include "sim/engine/engine.h"
 
 enum { PASS_LANES = 32 }; /* wave64 takes two passes, as on RDNA */
@@ -11,6 +11,8 @@ typedef struct {
     const uint32_t *low[3], *high[3]; /* of the sources; a mask has a nonzero word for a set bit */
     uint32_t vcc;                     /* this pass's bits */
     unsigned first_lane;
+    bool clamp;
+    uint8_t neg_lo, half_rounding;
 } LaneInputs;
 
 typedef struct {
@@ -19,13 +21,18 @@ typedef struct {
 } LaneResults;
 
 typedef void (*LaneLoop)(LaneResults *restrict out, const LaneInputs *in);
+typedef void (*LaneFunction)(LaneResults *restrict out, const LaneInputs *in, unsigned i);
+
+/* lanes_rare.c; NULL for a row that has a loop. */
+extern const LaneFunction lane_functions[OPCODE_COUNT];
 
 // clang-format off
-typedef uint32_t LaneNONE, LaneU32, LaneMASK;
-typedef int32_t LaneI32;
+typedef uint32_t LaneNONE, LaneU32, LaneMASK, LaneU16, LaneV2U16, LaneHALVES;
+typedef int32_t LaneI32, LaneI16, LaneV2I16;
 typedef uint64_t LaneU64;
 typedef int64_t LaneI64;
-typedef float LaneF32;
+typedef float LaneF32, LaneMIX;
+typedef double LaneF64, LaneF16, LaneV2F16;
 
 #define READ_NONE(n) 0
 #define READ_U32(n) in->low[n][i]
@@ -33,10 +40,29 @@ typedef float LaneF32;
 #define READ_F32(n) float_from_bits(in->low[n][i])
 #define READ_U64(n) ((uint64_t)in->high[n][i] << 32 | in->low[n][i])
 #define READ_I64(n) (int64_t)READ_U64(n)
+#define READ_F64(n) double_from_bits(READ_U64(n))
+#define READ_U16(n) (uint16_t)in->low[n][i]
+#define READ_I16(n) (int16_t)in->low[n][i]
+#define READ_F16(n) widen_half(in->low[n][i])
+#define READ_V2U16 READ_U16
+#define READ_V2I16 READ_I16
+#define READ_V2F16 READ_F16
+#define READ_HALVES READ_U32
+#define READ_MIX READ_F32
 #define READ_MASK(n) (in->low[n][i] != 0)
 
-#define WRITE_U32(value) out->low[i] = (uint32_t)(value)
-#define WRITE_I32 WRITE_U32
+#define IN_RANGE(value, least, most) \
+    (saturates && in->clamp ? (uint32_t)saturate((int64_t)(value), least, most) : (uint32_t)(value))
+#define WRITE_U32(value) out->low[i] = IN_RANGE(value, 0, UINT32_MAX)
+#define WRITE_I32(value) out->low[i] = IN_RANGE(value, INT32_MIN, INT32_MAX)
+#define WRITE_U16(value) out->low[i] = IN_RANGE(value, 0, UINT16_MAX) & UINT16_MAX
+#define WRITE_I16(value) out->low[i] = IN_RANGE(value, INT16_MIN, INT16_MAX) & UINT16_MAX
+#define WRITE_F16(value) out->low[i] = round_to_half(value, in->half_rounding)
+#define WRITE_V2U16 WRITE_U16
+#define WRITE_V2I16 WRITE_I16
+#define WRITE_V2F16 WRITE_F16
+#define WRITE_HALVES WRITE_U32
+#define WRITE_F64(value) WRITE_U64(double_bits(value))
 #define WRITE_F32(value) out->low[i] = float_bits(value)
 #define WRITE_U64(value) \
     uint64_t wide = (uint64_t)(value); \
@@ -45,28 +71,26 @@ typedef float LaneF32;
 #define WRITE_I64 WRITE_U64
 #define WRITE_MASK(value) out->flag[i] = -(uint32_t)((value) != 0)
 
-#define LANE_LOOP(name, a_type, b_type, c_type, body) \
+#define LANE_BODY(a_type, b_type, c_type, flags, body) \
+    __attribute__((unused)) Lane##a_type a = READ_##a_type(0); \
+    __attribute__((unused)) Lane##b_type b = READ_##b_type(1); \
+    __attribute__((unused)) Lane##c_type c = READ_##c_type(2); \
+    __attribute__((unused)) unsigned lane = in->first_lane + i, vcc = in->vcc >> i & 1, neg_lo = in->neg_lo; \
+    __attribute__((unused)) const bool saturates = ((flags) & SATURATES) != 0; \
+    body;
+#define LANE_LOOP(name, a, b, c, flags, body) \
     static inline __attribute__((always_inline)) void \
     loop_##name(LaneResults *restrict out, const LaneInputs *in) { \
-        for (unsigned i = 0; i < PASS_LANES; i++) { \
-            __attribute__((unused)) Lane##a_type a = READ_##a_type(0); \
-            __attribute__((unused)) Lane##b_type b = READ_##b_type(1); \
-            __attribute__((unused)) Lane##c_type c = READ_##c_type(2); \
-            __attribute__((unused)) unsigned lane = in->first_lane + i, vcc = in->vcc >> i & 1; \
-            body; \
-        } \
+        for (unsigned i = 0; i < PASS_LANES; i++) { LANE_BODY(a, b, c, flags, body) } \
     }
-#define VALU(name, renames, format, targets, timing, flags, d, a, b, c, result) \
-    LANE_LOOP(name, a, b, c, WRITE_##d(result))
-#define VALU_CARRY(name, renames, format, targets, timing, flags, d, a, b, c, result, carry) \
-    LANE_LOOP(name, a, b, c, WRITE_##d(result); WRITE_MASK(carry))
-#include "isa/opcodes/valu.def"
-#undef VALU
-#undef VALU_CARRY
+#define COMMON_LOOP(name, renames, format, targets, timing, flags, d, a, b, c, result) \
+    LANE_LOOP(name, a, b, c, flags, WRITE_##d(result))
+#define COMMON_CARRY_LOOP(name, renames, format, targets, timing, flags, d, a, b, c, result, carry) \
+    LANE_LOOP(name, a, b, c, flags, WRITE_##d(result); WRITE_MASK(carry))
 // clang-format on
 
 /* One dword of a source for one pass, with neg and abs applied. */
 void lanes_fetch(const Wave *wave, const Decoded *op, unsigned source, unsigned dword,
                  unsigned first_lane, uint32_t *lanes);
 /* Gives each NaN result the bits that the hardware would: the host's own depend on its compiler. */
-void lanes_settle_nans(const Decoded *op, const LaneInputs *in, uint32_t *results);
+void lanes_settle_nans(const Decoded *op, const LaneInputs *in, LaneResults *out);

@@ -1,19 +1,26 @@
-/* One AVX2 handler for each VALU row: fetch, the row's loop and the EXEC merge, all inlined. */
+/* One AVX2 handler for each common VALU row: fetch, the row's loop and the EXEC merge, all inlined.
+ */
 #include "sim/engine/engine.h"
 
 #if defined(__AVX2__)
 #include "sim/engine/avx2.h"
 #include "sim/engine/lanes.h"
 
+#define VALU COMMON_LOOP
+#define VALU_CARRY COMMON_CARRY_LOOP
+#include "isa/opcodes/valu/common.def"
+#undef VALU
+#undef VALU_CARRY
+
 /* A row's columns. Each handler passes constants, so every test of them folds away. */
 typedef struct {
     OperandType dst, src[3];
     bool has_carry;
-    uint32_t flags;
+    uint64_t flags;
 } Shape;
 
 ALWAYS_INLINE bool is_wide(OperandType type) {
-    return type == TYPE_U64 || type == TYPE_I64;
+    return type == TYPE_U64 || type == TYPE_I64 || type == TYPE_F64;
 }
 
 ALWAYS_INLINE const uint32_t *fetch(const Wave *wave, const Decoded *op, unsigned n,
@@ -58,11 +65,15 @@ ALWAYS_INLINE uint32_t run_pass(Wave *wave, const Decoded *op, LaneLoop loop, Sh
     }
     LaneResults out;
     loop(&out, &in);
-    if (shape.dst == TYPE_F32 && __builtin_expect(any_nan(out.low), false)) {
+    /* The high word of a double that is a NaN is one too, as a float. */
+    if (type_is_float(shape.dst) &&
+        __builtin_expect(any_nan(is_wide(shape.dst) ? out.high : out.low), false)) {
         LaneInputs inputs = in; /* copies, so that the common path keeps its own in registers */
         LaneResults settled;
         memcpy(settled.low, out.low, sizeof out.low);
-        lanes_settle_nans(op, &inputs, settled.low);
+        if (is_wide(shape.dst)) memcpy(settled.high, out.high, sizeof out.high);
+        lanes_settle_nans(op, &inputs, &settled);
+        if (is_wide(shape.dst)) memcpy(out.high, settled.high, sizeof out.high);
         memcpy(out.low, settled.low, sizeof out.low);
     }
     uint32_t *row = wave->vgpr + op->dst[0] + first_lane;
@@ -95,30 +106,28 @@ ALWAYS_INLINE const Decoded *run_row(Wave *wave, const Decoded *op, LaneLoop loo
     HANDLER(name, flags, d, a, b, c, false)
 #define VALU_CARRY(name, renames, format, targets, timing, flags, d, a, b, c, result, carry) \
     HANDLER(name, flags, d, a, b, c, true)
-#include "isa/opcodes/valu.def"
+#include "isa/opcodes/valu/common.def"
 #undef VALU
 #undef VALU_CARRY
 
 static const Handler handlers[OPCODE_COUNT] = {
 #define VALU(name, ...) [OP_##name] = run_##name,
 #define VALU_CARRY VALU
-#include "isa/opcodes/valu.def"
+#include "isa/opcodes/valu/common.def"
 };
 // clang-format on
 
-Handler engine_lanes_avx2_handler(const Instruction *instruction, bool keeps_denormals) {
-    const OpcodeInfo *info = instruction_info(instruction);
-    bool has_floats = info->dst[0] == TYPE_F32 || info->src[0] == TYPE_F32;
-    return instruction->form == FORM_DPP || (has_floats && !keeps_denormals)
-               ? NULL
-               : handlers[instruction->opcode];
+Handler engine_lanes_avx2_handler(const Instruction *instruction) {
+    const Modifiers *modifiers = &instruction->modifiers;
+    bool is_plain = instruction->form != FORM_DPP && instruction->form != FORM_SDWA &&
+                    !modifiers->clamp && !modifiers->omod;
+    return is_plain ? handlers[instruction->opcode] : NULL;
 }
 
 #else
 
-Handler engine_lanes_avx2_handler(const Instruction *instruction, bool keeps_denormals) {
+Handler engine_lanes_avx2_handler(const Instruction *instruction) {
     (void)instruction;
-    (void)keeps_denormals;
     return NULL;
 }
 

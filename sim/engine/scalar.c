@@ -1,5 +1,5 @@
 /* The scalar ALU: one handler for each row of salu.def. */
-#include "sim/engine/alu_math.h"
+#include "sim/engine/alu/math.h"
 #include "sim/engine/engine.h"
 
 // clang-format off

@@ -1,4 +1,4 @@
-/* The rows of special.def: control, and moves between lanes. */
+/* The rows of special.def: control, and the hardware registers. */
 #include "sim/engine/engine.h"
 
 static const Decoded *stay_stopped(Wave *wave, const Decoded *op) {
@@ -66,49 +66,92 @@ static const Decoded *run_getpc(Wave *wave, const Decoded *op) {
     return op + 1;
 }
 
+static const Decoded *run_call(Wave *wave, const Decoded *op) {
+    run_getpc(wave, op);
+    return op->target;
+}
+
+static const Decoded *run_jump(Wave *wave, const Decoded *op) {
+    const Decoded *first = wave->dispatch->code, *last = first + wave->dispatch->code_count;
+    uint64_t address = scalar_64(wave, &op->src[0]) - CODE_BASE;
+    while (first < last) {
+        const Decoded *middle = first + (last - first) / 2;
+        if (middle->address < address) first = middle + 1;
+        else last = middle;
+    }
+    if (first->address != address || !first->instruction)
+        return engine_stop(wave, op, WAVE_OUT_OF_BOUNDS,
+                           "jumps to an address that holds no instruction");
+    run_getpc(wave, op);
+    return first;
+}
+
+static const Decoded *run_abort(Wave *wave, const Decoded *op) {
+    enum { DEBUG_TRAP = 3 };
+    Opcode opcode = op->instruction->opcode;
+    uint64_t code = op->src[0].constant;
+    if ((opcode == OP_s_trap && code == DEBUG_TRAP) || (opcode == OP_s_sethalt && !(code & 1)))
+        return op + 1;
+    return engine_stop(wave, op, WAVE_OUT_OF_BOUNDS,
+                       opcode == OP_s_code_end ? "runs into the padding after the code"
+                                               : "traps, which aborts the kernel");
+}
+
+/* Wave.steps is exact here, because these instructions start a run. */
+static const Decoded *run_clock(Wave *wave, const Decoded *op) {
+    if (op->instruction->src[0].kind && op->src[0].constant != MESSAGE_GET_REALTIME)
+        return engine_stop(wave, op, WAVE_UNSUPPORTED, "this message is not supported");
+    store_bytes(&wave->sgpr[op->dst[0]], op->instruction->dst[0].dwords == 2 ? 8 : 4, wave->steps);
+    return op + 1;
+}
+
+static void set_field(uint32_t *word, unsigned offset, unsigned size, uint32_t value) {
+    uint32_t bits = (uint32_t)(low_bits(size) << offset);
+    *word = (*word & ~bits) | (value << offset & bits);
+}
+
 static const Decoded *run_setreg(Wave *wave, const Decoded *op) {
-    uint32_t field = scalar_32(wave, &op->src[0]), id = field & 63, offset = field >> 6 & 31;
+    uint32_t field = scalar_32(wave, &op->src[0]), id = field & 63;
     /* Each lane's scratch is its own memory here, so its base address does not matter. */
     if (id == HWREG_FLAT_SCR_LO || id == HWREG_FLAT_SCR_HI) return op + 1;
     if (id != HWREG_MODE)
         return engine_stop(wave, op, WAVE_UNSUPPORTED,
                            "writing this hardware register is not supported");
-    uint32_t bits = (uint32_t)(low_bits((field >> 11) + 1) << offset);
-    wave->mode = (wave->mode & ~bits) | (scalar_32(wave, &op->src[1]) << offset & bits);
-    if (wave->mode & MODE_ROUNDING)
+    set_field(&wave->mode, field >> 6 & 31, (field >> 11) + 1, scalar_32(wave, &op->src[1]));
+    return op + 1;
+}
+
+static const Decoded *run_getreg(Wave *wave, const Decoded *op) {
+    uint32_t field = scalar_32(wave, &op->src[0]);
+    uint64_t value;
+    switch (field & 63) {
+    case HWREG_MODE: value = wave->mode; break;
+    case HWREG_SH_MEM_BASES: value = SHARED_APERTURE >> 32 | PRIVATE_APERTURE >> 48; break;
+    case HWREG_SHADER_CYCLES: value = wave->steps & low_bits(20); break;
+    default:
         return engine_stop(wave, op, WAVE_UNSUPPORTED,
-                           "rounding modes other than nearest-even are not supported");
-    return op + 1;
-}
-
-static const Decoded *run_readfirstlane(Wave *wave, const Decoded *op) {
-    uint64_t exec = wave_exec(wave);
-    wave->sgpr[op->dst[0]] =
-        wave->vgpr[op->src[0].index + (exec ? (unsigned)__builtin_ctzll(exec) : 0)];
-    return op + 1;
-}
-
-static const Decoded *run_readlane(Wave *wave, const Decoded *op) {
-    wave->sgpr[op->dst[0]] =
-        wave->vgpr[op->src[0].index + (scalar_32(wave, &op->src[1]) & (wave->size - 1))];
-    return op + 1;
-}
-
-static const Decoded *run_writelane(Wave *wave, const Decoded *op) {
-    wave->vgpr[op->dst[0] + (scalar_32(wave, &op->src[1]) & (wave->size - 1))] =
-        scalar_32(wave, &op->src[0]);
-    return op + 1;
-}
-
-static const Decoded *run_permlanex16(Wave *wave, const Decoded *op) {
-    uint64_t exec = wave_exec(wave),
-             selects = (uint64_t)scalar_32(wave, &op->src[2]) << 32 | scalar_32(wave, &op->src[1]);
-    uint32_t before[MAX_WAVE_SIZE];
-    memcpy(before, wave->vgpr + op->src[0].index, sizeof(uint32_t) * wave->size);
-    FOR_LANES(lane, exec) {
-        uint64_t from = ((lane ^ 16) & ~15U) | (selects >> 4 * (lane & 15) & 15);
-        if (exec >> from & 1) wave->vgpr[op->dst[0] + lane] = before[from];
+                           "reading this hardware register is not supported");
     }
+    wave->sgpr[op->dst[0]] = (uint32_t)(value >> (field >> 6 & 31) & low_bits((field >> 11) + 1));
+    return op + 1;
+}
+
+static const Decoded *run_set_mode(Wave *wave, const Decoded *op) {
+    set_field(&wave->mode, op->instruction->opcode == OP_s_round_mode ? 0 : MODE_DENORM_32_SHIFT, 4,
+              scalar_32(wave, &op->src[0]));
+    return op + 1;
+}
+
+/* M0 has the index in its low byte, and which operands take it in bits 12 to 15. */
+static const Decoded *run_set_gpr_idx(Wave *wave, const Decoded *op) {
+    Opcode opcode = op->instruction->opcode;
+    bool is_on = opcode == OP_s_set_gpr_idx_on;
+    uint32_t *m0 = &wave->sgpr[REG_M0];
+    if (is_on || opcode == OP_s_set_gpr_idx_idx) set_field(m0, 0, 8, scalar_32(wave, &op->src[0]));
+    if (is_on || opcode == OP_s_set_gpr_idx_mode)
+        set_field(m0, 12, 4, scalar_32(wave, &op->src[is_on]));
+    if (is_on) wave->mode |= MODE_GPR_IDX;
+    if (opcode == OP_s_set_gpr_idx_off) wave->mode &= ~(uint32_t)MODE_GPR_IDX;
     return op + 1;
 }
 
@@ -125,10 +168,24 @@ Handler engine_special_handler(Opcode opcode) {
         [OP_s_barrier] = run_barrier,
         [OP_s_getpc_b64] = run_getpc,
         [OP_s_setreg_b32] = run_setreg,
-        [OP_v_readfirstlane_b32] = run_readfirstlane,
-        [OP_v_readlane_b32] = run_readlane,
-        [OP_v_writelane_b32] = run_writelane,
-        [OP_v_permlanex16_b32] = run_permlanex16,
+        [OP_s_setreg_imm32_b32] = run_setreg,
+        [OP_s_getreg_b32] = run_getreg,
+        [OP_s_round_mode] = run_set_mode,
+        [OP_s_denorm_mode] = run_set_mode,
+        [OP_s_setpc_b64] = run_jump,
+        [OP_s_swappc_b64] = run_jump,
+        [OP_s_call_b64] = run_call,
+        [OP_s_trap] = run_abort,
+        [OP_s_sethalt] = run_abort,
+        [OP_s_code_end] = run_abort,
+        [OP_s_memtime] = run_clock,
+        [OP_s_memrealtime] = run_clock,
+        [OP_s_sendmsg_rtn_b32] = run_clock,
+        [OP_s_sendmsg_rtn_b64] = run_clock,
+        [OP_s_set_gpr_idx_on] = run_set_gpr_idx,
+        [OP_s_set_gpr_idx_off] = run_set_gpr_idx,
+        [OP_s_set_gpr_idx_idx] = run_set_gpr_idx,
+        [OP_s_set_gpr_idx_mode] = run_set_gpr_idx,
     };
     return opcode_has(opcode, IS_HINT) ? run_hint : handlers[opcode];
 }

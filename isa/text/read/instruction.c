@@ -1,6 +1,6 @@
 /* instruction = mnemonic (operand ("," operand)*)? modifier* */
 #include "isa/text/names.h"
-#include "isa/text/reader.h"
+#include "isa/text/read/reader.h"
 
 #include <ctype.h>
 
@@ -16,24 +16,21 @@ static bool report_unknown(Reader *reader, Word mnemonic, const char *name) {
                          target_get(id)->name);
     }
     Suggestion suggestion = {.word = name};
-    for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
-        if (!target_in(reader->mode.target, opcode_info(opcode)->targets) ||
-            opcode_info(opcode)->format <= FORMAT_PSEUDO)
-            continue;
-        Text spelling = {.arena = reader->arena};
-        opcode_add_name(&spelling, opcode, reader->mode.target);
-        suggestion_offer(&suggestion, text_string(&spelling));
-    }
+    opcode_offer_names(reader->arena, &suggestion, reader->mode.target);
     scan_error(reader, mnemonic.start, "the instruction '%s' is unknown or not supported", name);
     return diag_suggest(reader->diag, &suggestion);
 }
 
 static bool read_mnemonic(Reader *reader, Word mnemonic, Instruction *instruction) {
-    static const NamedValue suffixes[] = {
-        {"_e32", FORM_E32}, {"_e64", FORM_E64}, {"_dpp", FORM_DPP}};
+    static const NamedValue suffixes[] = {{"_e32", FORM_E32},
+                                          {"_e64", FORM_E64},
+                                          {"_e64_dpp", FORM_DPP},
+                                          {"_dpp", FORM_DPP},
+                                          {"_sdwa", FORM_SDWA}};
     char name[LONGEST_MNEMONIC + 1] = "";
     for (size_t i = 0; i < MIN(mnemonic.length, LONGEST_MNEMONIC); i++)
         name[i] = (char)tolower((unsigned char)mnemonic.start[i]);
+    instruction->modifiers.is_e64_dpp = string_ends_with(name, "_e64_dpp");
     for (size_t i = 0; i < COUNT_OF(suffixes) && name[0] == 'v' && !instruction->form; i++)
         if (string_ends_with(name, suffixes[i].name)) {
             instruction->form = (uint8_t)suffixes[i].value;
@@ -88,6 +85,12 @@ static bool read_operands(Reader *reader, Instruction *instruction) {
         if ((!is_first && !scan_expect(reader, ',')) || !read_operand(reader, slot, operand))
             return false;
         is_first = false;
+        if (reader->half && !format_is_valu(instruction_info(instruction)->format))
+            return scan_error(reader, reader->at - 1,
+                              "only a VALU operand can be half of a register");
+        instruction->modifiers.names_halves |= reader->half && type_is_16_bit(slot.type);
+        if (reader->half == 'h')
+            instruction->modifiers.op_sel |= slot.is_dst ? OP_SEL_DST : 1 << slot.position;
     }
     if (opcode_has(instruction->opcode, C_IS_DST)) instruction->src[2] = instruction->dst[0];
     return scan_peek(reader) != ',' ||
@@ -95,83 +98,38 @@ static bool read_operands(Reader *reader, Instruction *instruction) {
                       syntax.count);
 }
 
-static bool read_quad_perm(Reader *reader, Modifiers *modifiers) {
-    if (!scan_expect(reader, ':')) return false;
-    for (unsigned lane = 0; lane < 4; lane++) {
-        int64_t from;
-        if (!scan_expect(reader, lane ? ',' : '[') || !scan_integer_in(reader, 0, 3, &from))
-            return false;
-        modifiers->dpp_control |= (uint16_t)(from << 2 * lane);
-    }
-    return scan_expect(reader, ']');
+static bool read_second_half(Reader *reader, Instruction *first) {
+    Instruction second = {.line = reader->line, .origin = reader->origin};
+    if (!scan_accept(reader, ':') || !scan_accept(reader, ':'))
+        return scan_expected(reader, "'::' and a second v_dual_ instruction");
+    if (!read_mnemonic(reader, scan_word(reader), &second) || !read_operands(reader, &second))
+        return false;
+    first->dual = arena_copy(reader->arena, &second, sizeof second);
+    return true;
 }
 
-static bool read_dpp_control(Reader *reader, Word name, Modifiers *modifiers) {
-    if (word_is(name, "quad_perm")) return read_quad_perm(reader, modifiers);
-    int64_t amount;
-    if (!scan_expect(reader, ':') || !scan_integer(reader, &amount)) return false;
-    for (const NamedDppControl *named = named_dpp_controls; named->name; named++)
-        if (word_is(name, named->name) && amount >= named->least && amount <= named->most &&
-            target_in(reader->mode.target, named->targets)) {
-            modifiers->dpp_control = (uint16_t)(named->first + amount);
-            return true;
-        }
-    return scan_error(reader, name.start, "%s has no such DPP control", reader->mode.target->name);
-}
-
-static bool is_dpp_control(Word name) {
-    for (const NamedDppControl *named = named_dpp_controls; named->name; named++)
-        if (word_is(name, named->name)) return true;
-    return word_is(name, "quad_perm");
-}
-
-static bool read_modifier(Reader *reader, Instruction *instruction) {
+/* Fills in what the text implies. */
+static void complete(Instruction *instruction, const Target *target) {
     const OpcodeInfo *info = instruction_info(instruction);
     Modifiers *modifiers = &instruction->modifiers;
-    Word name = scan_word(reader);
-    int64_t value = 1;
-    if (!name.length) return scan_expected(reader, "the end of the line");
-    if (info->access && word_is(name, "offset")) {
-        if (!scan_expect(reader, ':') || !scan_integer_in(reader, INT32_MIN, INT32_MAX, &value))
-            return false;
-        modifiers->offset = (int32_t)value;
-        return true;
-    }
-    if (format_is_valu(info->format) && is_dpp_control(name)) {
-        instruction->form = FORM_DPP;
-        modifiers->row_mask = modifiers->bank_mask = 15;
-        return read_dpp_control(reader, name, modifiers);
-    }
-    for (const NamedModifier *named = named_modifiers; named->name; named++) {
-        if (!word_is(name, named->name) || !(named->formats >> info->format & 1) ||
-            (named->needs_dpp && instruction->form != FORM_DPP))
-            continue;
-        if (named->most &&
-            (!scan_expect(reader, ':') || !scan_integer_in(reader, 0, named->most, &value)))
-            return false;
-        /* For historical reasons, bound_ctrl:0 and bound_ctrl:1 both set the bit. */
-        ((uint8_t *)modifiers)[named->field] = word_is(name, "bound_ctrl") ? 1 : (uint8_t)value;
-        return true;
-    }
-    return scan_error(reader, name.start, "'%.*s' is not a supported modifier of this instruction",
-                      (int)name.length, name.start);
+    if (info->flags & C_IS_DST && modifiers->op_sel & OP_SEL_DST) modifiers->op_sel |= 1 << 2;
+    if (info->format == FORMAT_BUFFER && info->access == ACCESS_ATOMIC && modifiers->glc)
+        instruction->dst[0] = vgpr(instruction->src[SRC_DATA].index, info->bytes / 4U);
+    if (instruction->form == FORM_DPP &&
+        (!encoding_has_e32(instruction->opcode, target) || modifiers->clamp || modifiers->omod))
+        modifiers->is_e64_dpp = true;
 }
 
 bool read_instruction(Reader *reader, Word mnemonic) {
     Instruction instruction = {.line = reader->line, .origin = reader->origin};
     if (reader->section != SECTION_TEXT)
         return scan_error(reader, mnemonic.start, "an instruction must be in the .text section");
-    if (!read_mnemonic(reader, mnemonic, &instruction) || !read_operands(reader, &instruction))
+    if (!read_mnemonic(reader, mnemonic, &instruction) || !read_operands(reader, &instruction) ||
+        (instruction.form == FORM_DUAL && !read_second_half(reader, &instruction)) ||
+        !read_modifiers(reader, &instruction))
         return false;
-    if (instruction.form == FORM_DUAL) {
-        Instruction second = {.line = reader->line, .origin = reader->origin};
-        if (!scan_expect(reader, ':') || !scan_expect(reader, ':') ||
-            !read_mnemonic(reader, scan_word(reader), &second) || !read_operands(reader, &second))
-            return false;
-        instruction.dual = arena_copy(reader->arena, &second, sizeof second);
-    }
-    while (!scan_at_line_end(reader))
-        if (!read_modifier(reader, &instruction)) return false;
+    complete(&instruction, reader->mode.target);
+    pasted_read_encoding(reader, mnemonic.start, &instruction);
     VEC_PUSH(reader->arena, &reader->program->code, instruction);
     return true;
 }

@@ -1,13 +1,14 @@
 /* Operands that are fields of the instruction word: labels, counters, hardware registers. */
 #include "base/bits.h"
 #include "isa/text/names.h"
-#include "isa/text/reader.h"
+#include "isa/text/read/reader.h"
 
 #include <ctype.h>
 
-static bool read_named(Reader *reader, const NamedValue *names, int64_t most, const char *what,
-                       int64_t *value) {
-    if (isdigit((unsigned char)scan_peek(reader))) return scan_integer_in(reader, 0, most, value);
+bool read_named(Reader *reader, const NamedValue *names, int64_t most, const char *what,
+                int64_t *value) {
+    if (most >= 0 && isdigit((unsigned char)scan_peek(reader)))
+        return scan_integer_in(reader, 0, most, value);
     for (; names->name; names++)
         if (scan_accept_word(reader, names->name)) {
             *value = names->value;
@@ -90,19 +91,56 @@ static bool read_message(Reader *reader, int64_t *value) {
            scan_expect(reader, ')');
 }
 
+/* counts = number | (counter "(" number ")" ("&" | ",")?)+; one that is left out is at its most. */
+static bool read_dependency_counts(Reader *reader, int64_t *value) {
+    static const NamedValue fields[] = {{"depctr_sa_sdst", 0x1},    {"depctr_va_vcc", 0x2},
+                                        {"depctr_vm_vsrc", 0x1c},   {"depctr_hold_cnt", 0x80},
+                                        {"depctr_va_ssrc", 0x100},  {"depctr_va_sdst", 0xe00},
+                                        {"depctr_va_vdst", 0xf000}, {0}};
+    if (scan_peek(reader) != 'd') {
+        bool valid = scan_integer_in(reader, INT16_MIN, UINT16_MAX, value);
+        *value &= UINT16_MAX;
+        return valid;
+    }
+    *value = 0xff9f;
+    do {
+        int64_t mask = 1, count;
+        if (!read_named(reader, fields, -1, "a depctr_ counter", &mask) ||
+            !scan_expect(reader, '(') ||
+            !scan_integer_in(reader, 0, mask / (mask & -mask), &count) || !scan_expect(reader, ')'))
+            return false;
+        *value = (*value & ~mask) | count * (mask & -mask);
+    } while (scan_accept(reader, '&') || scan_accept(reader, ',') || !scan_at_line_end(reader));
+    return true;
+}
+
+/* mode = number | "gpr_idx(" (name ("," name)*)? ")" */
+static bool read_index_mode(Reader *reader, int64_t *value) {
+    if (!scan_accept_call(reader, "gpr_idx")) return scan_integer_in(reader, 0, 15, value);
+    while (!scan_accept(reader, ')')) {
+        int64_t bit = 0;
+        if ((*value && !scan_expect(reader, ',')) ||
+            !read_named(reader, named_indexed_operands, -1, "SRC0, SRC1, SRC2 or DST", &bit))
+            return false;
+        *value |= bit;
+    }
+    return true;
+}
+
 bool read_immediate(Reader *reader, OperandType type, Operand *operand) {
-    Word name = type == TYPE_LABEL ? scan_word(reader) : (Word){0};
+    Word name = type == TYPE_LABEL ? scan_name(reader) : (Word){0};
     if (name.length) {
         *operand = reader->is_listing ? constant(0) : symbol_operand(scan_symbol(reader, name));
         return true;
     }
-    if (type == TYPE_LABEL && !reader->is_listing) return scan_expected(reader, "a label");
     int64_t value = 0;
     bool valid;
     switch (type) {
     case TYPE_WAITCNT: valid = read_wait_counts(reader, &value); break;
     case TYPE_HWREG: valid = read_hardware_register(reader, &value); break;
     case TYPE_MESSAGE: valid = read_message(reader, &value); break;
+    case TYPE_DEPCTR: valid = read_dependency_counts(reader, &value); break;
+    case TYPE_GPR_IDX: valid = read_index_mode(reader, &value); break;
     case TYPE_DELAY: valid = read_delay(reader, &value); break;
     default:
         valid = scan_integer_in(reader, INT16_MIN, UINT16_MAX, &value);

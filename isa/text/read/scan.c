@@ -1,17 +1,8 @@
 /* The words and numbers of assembly. */
-#include "isa/text/reader.h"
+#include "isa/text/read/reader.h"
 
 #include <ctype.h>
-#include <errno.h>
-#include <stdlib.h>
 #include <strings.h>
-
-enum { MAX_EXPRESSION_NESTING = 256 };
-
-static bool is_word_character(char character) {
-    return isalnum((unsigned char)character) || character == '_' || character == '.' ||
-           character == '$';
-}
 
 static Span span_of(const Reader *reader, const char *at) {
     size_t length = 1;
@@ -106,81 +97,19 @@ bool scan_string(Reader *reader, Text *contents) {
     return scan_expect(reader, '"');
 }
 
-static bool scan_binary(Reader *reader, int tightest, int64_t *value);
-
-/* primary = number | "(" expression ")" | ("-" | "+" | "~") primary */
-static bool scan_primary(Reader *reader, int64_t *value) {
-    char first = scan_peek(reader);
-    if (isdigit((unsigned char)first)) {
-        const char *start = reader->at;
-        bool is_binary = first == '0' && tolower((unsigned char)start[1]) == 'b';
-        char *end;
-        errno = 0;
-        *value = (int64_t)strtoull(is_binary ? start + 2 : start, &end, is_binary ? 2 : 0);
-        reader->at = end;
-        if (errno) return scan_error(reader, start, "this number does not fit in 64 bits");
-        return !is_word_character(*end) || scan_error(reader, start, "this is not an integer");
-    }
-    if (!first || !strchr("(-+~", first)) return scan_expected(reader, "a number");
-    if (++reader->nesting > MAX_EXPRESSION_NESTING)
-        return scan_error(reader, reader->at,
-                          "the expression is nested deeper than the limit of %d",
-                          MAX_EXPRESSION_NESTING);
-    reader->at++;
-    if (!(first == '(' ? scan_binary(reader, 0, value) && scan_expect(reader, ')')
-                       : scan_primary(reader, value)))
-        return false;
-    reader->nesting--;
-    if (first == '-') *value = (int64_t) - (uint64_t)*value;
-    if (first == '~') *value = ~*value;
-    return true;
+Word scan_name(Reader *reader) {
+    if (scan_peek(reader) != '"') return scan_word(reader);
+    Word name = {reader->at + 1, strcspn(reader->at + 1, "\"\n")};
+    if (name.start[name.length] != '"' || !name.length) return (Word){reader->at, 0};
+    reader->at = name.start + name.length + 1;
+    return name;
 }
 
-/* The GNU assembler's precedence, which is not C's. */
-static int precedence(const char *at) {
-    if (at[0] == '+' || at[0] == '-') return 1;
-    if (at[0] == '|' || at[0] == '&' || at[0] == '^') return 2;
-    return at[0] == '*' || ((at[0] == '<' || at[0] == '>') && at[1] == at[0]) ? 3 : 0;
-}
-
-static uint64_t apply(char sign, uint64_t left, uint64_t right) {
-    switch (sign) {
-    case '+': return left + right;
-    case '-': return left - right;
-    case '|': return left | right;
-    case '&': return left & right;
-    case '^': return left ^ right;
-    case '*': return left * right;
-    case '<': return left << (right & 63);
-    default: return left >> (right & 63);
-    }
-}
-
-static bool scan_binary(Reader *reader, int tightest, int64_t *value) {
-    if (!scan_primary(reader, value)) return false;
-    for (char sign = scan_peek(reader); precedence(reader->at) > tightest;
-         sign = scan_peek(reader)) {
-        int level = precedence(reader->at);
-        reader->at += sign == '<' || sign == '>' ? 2 : 1;
-        int64_t right = 0;
-        if (!scan_binary(reader, level, &right)) return false;
-        *value = (int64_t)apply(sign, (uint64_t)*value, (uint64_t)right);
-    }
-    return true;
-}
-
-bool scan_integer(Reader *reader, int64_t *value) {
-    *value = 0;
-    return scan_binary(reader, 0, value);
-}
-
-bool scan_integer_in(Reader *reader, int64_t least, int64_t most, int64_t *value) {
-    scan_peek(reader);
+bool scan_accept_call(Reader *reader, const char *name) {
     const char *start = reader->at;
-    if (!scan_integer(reader, value)) return false;
-    return (*value >= least && *value <= most) ||
-           scan_error(reader, start, "this must be from %lld to %lld", (long long)least,
-                      (long long)most);
+    if (scan_accept_word(reader, name) && scan_accept(reader, '(')) return true;
+    reader->at = start;
+    return false;
 }
 
 uint32_t scan_symbol(Reader *reader, Word name) {

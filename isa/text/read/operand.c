@@ -1,7 +1,7 @@
 /* Registers, constants and symbols. */
 #include "base/bits.h"
 #include "isa/text/names.h"
-#include "isa/text/reader.h"
+#include "isa/text/read/reader.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -14,6 +14,16 @@ bool read_register(Reader *reader, Operand *operand) {
     Word word = scan_word(reader);
     *operand = (Operand){0};
     char file = (char)tolower((unsigned char)*word.start);
+    reader->half = 0;
+    if (file == 'v' && word.length > 3 && word.start[word.length - 2] == '.' &&
+        strchr("lh", word.start[word.length - 1]) &&
+        strspn(word.start + 1, "0123456789") == word.length - 3) {
+        if (reader->mode.target->generation < 11)
+            return scan_error(reader, word.start, "%s has no names for the halves of a VGPR",
+                              reader->mode.target->name);
+        reader->half = word.start[word.length - 1];
+        word.length -= 2;
+    }
     bool is_numbered = word.length > 1 && strspn(word.start + 1, "0123456789") == word.length - 1;
     if ((file != 's' && file != 'v') ||
         !(is_numbered || (word.length == 1 && scan_peek(reader) == '['))) {
@@ -53,8 +63,8 @@ bool assembly_read_register(const char *name, Mode mode, Operand *registers) {
                      .source = source_from_string(&arena, "", name),
                      .mode = mode};
     reader.at = reader.text = reader.source->text;
-    bool valid =
-        read_register(&reader, registers) && registers->kind != OPERAND_NONE && !*reader.at;
+    bool valid = read_register(&reader, registers) && registers->kind != OPERAND_NONE &&
+                 !*reader.at && !reader.half;
     arena_free(&arena);
     return valid;
 }
@@ -70,7 +80,8 @@ static bool read_float(Reader *reader, OperandType type, Operand *operand) {
     char *end;
     double number = strtod(start, &end);
     reader->at = end;
-    unsigned width = type_bits(type, reader->mode.wave_size);
+    unsigned width = encoding_float_width(type, reader->mode.wave_size);
+    if (type_is_16_bit(type) && !encoding_inline_float(float_bits((float)number), 32)) width = 16;
     *operand = constant(width == 16   ? half_bits(number)
                         : width == 32 ? float_bits((float)number)
                                       : double_bits(number));
@@ -80,10 +91,12 @@ static bool read_float(Reader *reader, OperandType type, Operand *operand) {
            scan_error(reader, start, "a 64-bit integer operand takes no float literal");
 }
 
-static bool read_integer(Reader *reader, OperandType type, Operand *operand) {
+static bool read_integer(Reader *reader, OperandType type, bool in_bars, Operand *operand) {
     const char *start = reader->at;
     int64_t number;
-    if (!scan_integer(reader, &number)) return false;
+    if (!(in_bars ? scan_primary : scan_integer)(reader, &number)) return false;
+    /* LLVM may print a 16-bit constant sign-extended to 32 bits. */
+    if (type_is_16_bit(type) && number >> 15 == 0x1ffff) number = (int16_t)number;
     unsigned width = type_bits(type, reader->mode.wave_size), room = MIN(width, 32);
     *operand = constant((uint64_t)number & low_bits(width));
     if (width == 64 && !encoding_needs_literal(*operand, type, reader->mode.wave_size)) return true;
@@ -114,34 +127,84 @@ static bool read_relocation(Reader *reader, Word name, Operand *operand) {
     return scan_expected(reader, "a register or a constant");
 }
 
-static bool read_plain_operand(Reader *reader, OperandType type, Operand *operand) {
-    if (!read_register(reader, operand)) return false;
-    if (operand->kind != OPERAND_NONE || scan_accept_word(reader, "off")) return true;
-    Word name = scan_word(reader);
-    if (name.length) return read_relocation(reader, name, operand);
-    return starts_float(reader->at) ? read_float(reader, type, operand)
-                                    : read_integer(reader, type, operand);
+/* distance = "(" label "-" label ")" ("&4294967295" | ">>32"), as in a long branch */
+static bool accept_distance(Reader *reader, Operand *operand) {
+    const char *start = reader->at;
+    Word to = scan_accept(reader, '(') ? scan_name(reader) : (Word){0};
+    Word from = to.length && !equate_text(reader, to) && scan_accept(reader, '-')
+                    ? scan_name(reader)
+                    : (Word){0};
+    bool is_low = string_starts_with(reader->at, ")&4294967295");
+    if (!from.length || !(is_low || string_starts_with(reader->at, ")>>32"))) {
+        reader->at = start;
+        return false;
+    }
+    reader->at += strspn(reader->at, ")&>0123456789");
+    *operand = symbol_operand(scan_symbol(reader, to));
+    operand->value = scan_symbol(reader, from);
+    operand->relocation = is_low ? RELOCATION_DISTANCE_LO : RELOCATION_DISTANCE_HI;
+    return true;
 }
 
-static bool accept_call(Reader *reader, const char *name) {
-    const char *start = reader->at;
-    if (scan_accept_word(reader, name) && scan_accept(reader, '(')) return true;
-    reader->at = start;
+static bool accept_named_constant(Reader *reader, OperandType type, Operand *operand) {
+    for (const NamedConstant *named = named_constants; named->name; named++)
+        if (scan_accept_word(reader, named->name) ||
+            scan_accept_word(reader, named->name + strlen("src_"))) {
+            *operand = constant(named->value & low_bits(type_bits(type, reader->mode.wave_size)));
+            operand->index = (uint32_t)(named - named_constants) + 1;
+            return true;
+        }
     return false;
 }
 
-/* operand = "-" magnitude | "neg(" magnitude ")" | magnitude
+static bool read_number(Reader *reader, OperandType type, bool in_bars, Operand *operand) {
+    scan_peek(reader);
+    return starts_float(reader->at) ? read_float(reader, type, operand)
+                                    : read_integer(reader, type, in_bars, operand);
+}
+
+static bool read_plain_operand(Reader *reader, OperandType type, bool in_bars, Operand *operand) {
+    if (!read_register(reader, operand)) return false;
+    if (operand->kind != OPERAND_NONE || scan_accept_word(reader, "off") ||
+        accept_named_constant(reader, type, operand) || accept_distance(reader, operand))
+        return true;
+    if (scan_accept_call(reader, "lit")) {
+        if (!read_number(reader, type, false, operand)) return false;
+        if (type == TYPE_F64 && operand->value <= UINT32_MAX) operand->value <<= 32;
+        operand->is_literal = true;
+        return scan_expect(reader, ')');
+    }
+    const char *start = reader->at;
+    Word name = scan_name(reader);
+    size_t rest = strcspn(reader->at, "@\n");
+    if (name.length && rest && reader->at[rest] == '@') { /* a demangled name */
+        name.length += rest;
+        reader->at += rest;
+    }
+    if (name.length && (*reader->at == '@' || !equate_text(reader, name)))
+        return read_relocation(reader, name, operand);
+    reader->at = start;
+    return read_number(reader, type, in_bars, operand);
+}
+
+/* operand = "-" magnitude | "neg(" magnitude ")" | "sext(" plain ")" | magnitude
  * magnitude = "|" plain "|" | "abs(" plain ")" | plain */
 bool read_operand(Reader *reader, Slot slot, Operand *operand) {
+    reader->half = 0;
     if (type_is_immediate(slot.type)) return read_immediate(reader, slot.type, operand);
-    bool minus =
-        scan_peek(reader) == '-' && (isalpha((unsigned char)reader->at[1]) || reader->at[1] == '|');
-    reader->at += minus;
-    bool neg_call = accept_call(reader, "neg"), abs_call = accept_call(reader, "abs"),
-         bars = scan_accept(reader, '|');
-    if (!read_plain_operand(reader, slot.type, operand)) return false;
+    const char *start = reader->at;
+    bool minus = scan_accept(reader, '-');
+    Word next = scan_word(reader);
+    minus &= next.length ? !equate_text(reader, next) : *next.start == '|';
+    reader->at = minus ? next.start : start;
+    bool sext_call = scan_accept_call(reader, "sext"), neg_call = scan_accept_call(reader, "neg"),
+         abs_call = scan_accept_call(reader, "abs"), bars = scan_accept(reader, '|');
+    if (!read_plain_operand(reader, slot.type, bars, operand)) return false;
     operand->neg = minus || neg_call;
     operand->abs = bars || abs_call;
-    return (!bars || scan_expect(reader, '|')) && (!abs_call || scan_expect(reader, ')')) &&
-           (!neg_call || scan_expect(reader, ')'));
+    operand->sext = sext_call;
+    if (bars && !scan_expect(reader, '|')) return false;
+    for (int open = sext_call + neg_call + abs_call; open; open--)
+        if (!scan_expect(reader, ')')) return false;
+    return true;
 }

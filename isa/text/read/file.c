@@ -1,5 +1,5 @@
 /* An assembly file, line by line. */
-#include "isa/text/reader.h"
+#include "isa/text/read/reader.h"
 
 #include <stdlib.h>
 
@@ -19,11 +19,14 @@ static char *blank_comments(Arena *arena, const Source *source, Diag *diag) {
                 return NULL;
             }
             length = (size_t)(end - at) + 2;
+        } else if (*at == '\'' && at[1 + strcspn(at + 1, "'\n")] == '\'') {
+            at += 1 + strcspn(at + 1, "'");
         } else if (*at == '"') {
             for (at++; *at && *at != '"' && *at != '\n'; at++) at += at[0] == '\\' && at[1];
         }
         if (!length && *at) {
-            at_line_start = *at == '\n' || (at_line_start && (*at == ' ' || *at == '\t'));
+            at_line_start =
+                *at == '\n' || *at == ':' || (at_line_start && (*at == ' ' || *at == '\t'));
             at++;
         }
         for (; length; length--, at++)
@@ -87,7 +90,7 @@ static void read_annotation(Reader *reader) {
         reader->origin.construct = (uint32_t)strtoul(at + length + 2, NULL, 10);
 }
 
-static bool define_label(Reader *reader, Word name) {
+bool define_label(Reader *reader, Word name) {
     if (reader->section == SECTION_UNDEFINED) return true;
     Program *program = reader->program;
     uint32_t index = scan_symbol(reader, name);
@@ -95,25 +98,31 @@ static bool define_label(Reader *reader, Word name) {
     if (symbol->section != SECTION_UNDEFINED)
         return scan_error(reader, name.start, "'%s' is defined twice", symbol->name);
     symbol->section = reader->section;
-    symbol->position =
-        (uint32_t)(reader->section == SECTION_TEXT ? program->code.count : program->data.count);
+    symbol->position = (uint32_t)(reader->section == SECTION_TEXT ? program->code.count
+                                  : reader->section == SECTION_LDS
+                                      ? program->lds_bytes
+                                      : section_bytes(program, reader->section)->count);
     if (reader->section == SECTION_TEXT)
         VEC_PUSH(reader->arena, &program->code,
                  {.opcode = OP_label, .line = reader->line, .src = {symbol_operand(index)}});
     return true;
 }
 
-/* line = (label ":")* (directive | instruction)? */
+/* line = (label ":")* (name "=" expression | directive | instruction)? */
 static bool read_line(Reader *reader) {
     read_annotation(reader);
+    Word word;
+    if (pasted_accept_line(reader, &word)) return !word.length || define_label(reader, word);
     while (!scan_at_line_end(reader)) {
-        Word word = scan_word(reader);
+        word = scan_name(reader);
         if (!word.length) return scan_expected(reader, "a label, a directive or an instruction");
         if (scan_accept(reader, ':')) {
             if (!define_label(reader, word)) return false;
             continue;
         }
-        if (!(word.start[0] == '.' ? read_directive(reader, word) : read_instruction(reader, word)))
+        if (!(scan_accept(reader, '=') ? read_equate(reader, word)
+              : word.start[0] == '.'   ? read_directive(reader, word)
+                                       : read_instruction(reader, word)))
             return false;
         return scan_at_line_end(reader) || scan_expected(reader, "the end of the line");
     }
@@ -130,8 +139,28 @@ static void add_snippet(Reader *reader, uint32_t start) {
     VEC_PUSH(reader->arena, &reader->program->kernels, kernel);
 }
 
+/* `.set name, label` gives a label a second name. The code is made to use the first. */
+static void resolve_aliases(Reader *reader) {
+    Program *program = reader->program;
+    uint32_t *originals = NEW_ARRAY(reader->arena, uint32_t, program->symbols.count);
+    for (uint32_t i = 0; i < program->symbols.count; i++) {
+        Symbol *symbol = &program->symbols.items[originals[i] = i];
+        reader->at = equate_text(reader, (Word){symbol->name, strlen(symbol->name)});
+        if (symbol->section != SECTION_UNDEFINED || !reader->at) continue;
+        Word name = scan_name(reader);
+        int64_t original = map_get_index(&reader->symbols, name.start, name.length);
+        if (original <= 0 || !scan_at_line_end(reader)) continue;
+        symbol->section = program->symbols.items[originals[i] = (uint32_t)original].section;
+        symbol->position = program->symbols.items[original].position;
+    }
+    VEC_FOR(instruction, &program->code)
+        for (Operand *source = instruction->src; source < instruction->src + MAX_SOURCES; source++)
+            if (source->kind == OPERAND_SYMBOL) source->index = originals[source->index];
+}
+
 static bool check_symbols(Reader *reader) {
     Program *program = reader->program;
+    resolve_aliases(reader);
     VEC_FOR(symbol, &program->symbols)
         if (symbol->section == SECTION_UNDEFINED)
             return diag_error(reader->diag, symbol->first_use, "'%s' is not defined", symbol->name);
@@ -170,7 +199,10 @@ Program *assembly_read(Arena *arena, const Source *source, Mode request, Diag *d
         scan_accept(&reader, '\n');
     }
     if (!program->kernels.count) add_snippet(&reader, scan_symbol(&reader, start));
-    return check_symbols(&reader) && program_validate(program, diag) ? program : NULL;
+    return read_late_fields(&reader) && pasted_label_branches(&reader) && check_symbols(&reader) &&
+                   program_validate(program, diag)
+               ? program
+               : NULL;
 }
 
 Program *assembly_read_listing(Arena *arena, const Source *source, Mode request, Diag *diag) {

@@ -1,5 +1,5 @@
 /* The YAML of an .amdgpu_metadata block: each kernel's parameters and work-group limits. */
-#include "isa/text/reader.h"
+#include "isa/text/read/reader.h"
 
 #include <stdlib.h>
 #include <yaml.h>

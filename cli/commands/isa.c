@@ -1,0 +1,208 @@
+/* What the opcode table holds, for people. */
+#include "cli/command.h"
+#include "isa/encoding.h"
+
+#include <ctype.h>
+
+enum { LIST_WIDTH = 100, VALUE_COLUMN = 12 };
+
+static const OptionSpec isa_options[] = {
+    {"--target", "NAME", "gfx900, gfx1030 or gfx1100 (default: list gfx1030's, explain any)", 0},
+    {0},
+};
+
+static const char *const format_names[] = {
+    [FORMAT_SOP1] = "SOP1: scalar, one source",
+    [FORMAT_SOP2] = "SOP2: scalar, two sources",
+    [FORMAT_SOPC] = "SOPC: scalar compare",
+    [FORMAT_SOPK] = "SOPK: scalar, with a 16-bit constant",
+    [FORMAT_SOPP] = "SOPP: program control",
+    [FORMAT_SMEM] = "SMEM: scalar memory",
+    [FORMAT_VOP1] = "VOP1: vector, one source",
+    [FORMAT_VOP2] = "VOP2: vector, two sources",
+    [FORMAT_VOPC] = "VOPC: vector compare",
+    [FORMAT_VOP3] = "VOP3: vector, long encoding",
+    [FORMAT_VOP3P] = "VOP3P: vector, packed or mixed",
+    [FORMAT_DS] = "DS: local memory (LDS)",
+    [FORMAT_GLOBAL] = "GLOBAL: global memory",
+    [FORMAT_SCRATCH] = "SCRATCH: private memory",
+    [FORMAT_FLAT] = "FLAT: any memory, by its address",
+    [FORMAT_BUFFER] = "MUBUF: memory through a buffer descriptor",
+};
+
+static const char *spelling(Arena *arena, Opcode opcode, const Target *target) {
+    Text name = {.arena = arena};
+    opcode_add_name(&name, opcode, target);
+    return text_string(&name);
+}
+
+/* Returns how many of the target's mnemonics hold `part`. */
+static size_t add_list(Text *text, const Target *target, const char *part) {
+    size_t count = 0;
+    for (Format format = FORMAT_SOP1; format <= FORMAT_BUFFER; format++) {
+        size_t column = 0;
+        for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
+            const OpcodeInfo *info = opcode_info(opcode);
+            if (info->format != format || !target_in(target, info->targets)) continue;
+            const char *name = spelling(text->arena, opcode, target);
+            if (!strstr(name, part)) continue;
+            if (!column) text_add(text, format_names[format]);
+            if (!column || column + strlen(name) >= LIST_WIDTH) {
+                text_add(text, "\n ");
+                column = 1;
+            }
+            text_printf(text, " %s", name);
+            column += 1 + strlen(name);
+            count++;
+        }
+        if (column) text_add(text, "\n\n");
+    }
+    return count;
+}
+
+static void start_field(Text *text, const char *name) {
+    text_printf(text, "\n  %s", name);
+    text_pad_to(text, VALUE_COLUMN);
+}
+
+static void add_operand(Text *text, const OpcodeInfo *info, Slot slot) {
+    static const char *const types[] = {
+        [TYPE_U16] = "u16",        [TYPE_I16] = "i16",        [TYPE_F16] = "f16",
+        [TYPE_U32] = "u32",        [TYPE_I32] = "i32",        [TYPE_F32] = "f32",
+        [TYPE_U64] = "u64",        [TYPE_I64] = "i64",        [TYPE_F64] = "f64",
+        [TYPE_OLD32] = "u32",      [TYPE_OLD64] = "u64",      [TYPE_MASK] = "lane mask",
+        [TYPE_V2U16] = "2 x u16",  [TYPE_V2I16] = "2 x i16",  [TYPE_V2F16] = "2 x f16",
+        [TYPE_HALVES] = "2 x f16", [TYPE_MIX] = "f32 or f16", [TYPE_B128] = "4 x u32",
+        [TYPE_LABEL] = "label"};
+    static const char *const roles[] = {[SRC_ADDRESS] = "address",
+                                        [SRC_DATA] = "data",
+                                        [SRC_BASE] = "base",
+                                        [SRC_EXTRA] = "offset"};
+    if (slot.is_dst) text_add(text, slot.position ? "carry" : "d");
+    else if (!info->access) text_add_char(text, (char)('a' + slot.position));
+    else
+        text_add(text, slot.position == SRC_EXTRA && info->flags & TWO_DATA ? "data2"
+                                                                            : roles[slot.position]);
+    if (!info->access)
+        text_printf(text, " (%s)", slot.type < COUNT_OF(types) ? types[slot.type] : "constant");
+    else
+        text_printf(text, " (%cGPR%s)", slot.allowed & ALLOW_VGPR ? 'V' : 'S', plural(slot.dwords));
+}
+
+static void add_meaning(Text *text, const OpcodeInfo *info) {
+    static const char *const atomics[] = {
+        "",
+#define ATOMIC_OP(name, result) #result,
+#include "isa/opcodes/atomics.def"
+    };
+    if (!info->access) {
+        text_printf(text, "%s%s", info->is_expression && info->dst[0] ? "d = " : "", info->meaning);
+        if (type_is_packed(info->dst[0])) text_add(text, ", in each half");
+        return;
+    }
+    const char *verb = info->access == ACCESS_LOAD    ? "load"
+                       : info->access == ACCESS_STORE ? "store"
+                                                      : "atomically update";
+    text_printf(text, "%s %u byte%s", verb, info->bytes, plural(info->bytes));
+    if (info->flags & TWO_ADDRESSES) text_add(text, " at each of two addresses");
+    if (info->flags & SIGN_EXTENDS) text_add(text, ", sign-extended");
+    if (info->flags & (LOW_HALF | HIGH_HALF))
+        text_printf(text, ", using the VGPR's %s half", info->flags & LOW_HALF ? "low" : "high");
+    if (info->atomic) text_printf(text, ": new = %s", atomics[info->atomic]);
+}
+
+static void add_implicit(Text *text, const char *field, bool exec, bool vcc, bool scc, bool m0) {
+    if (!(exec || vcc || scc || m0)) return;
+    start_field(text, field);
+    text_printf(text, "%s%s%s%s", exec ? "EXEC " : "", vcc ? "VCC " : "", scc ? "SCC " : "",
+                m0 ? "M0 " : "");
+    text_truncate(text, text->length - 1);
+}
+
+static void explain(Text *text, Opcode opcode, const Target *target) {
+    const OpcodeInfo *info = opcode_info(opcode);
+    uint64_t flags = info->flags;
+    opcode_add_name(text, opcode, target);
+    Syntax syntax = encoding_syntax(opcode, (Mode){target, MAX_WAVE_SIZE}, true);
+    for (unsigned i = 0; i < syntax.count; i++) {
+        text_add(text, i ? ", " : " ");
+        add_operand(text, info, syntax.slots[i]);
+    }
+    start_field(text, "meaning");
+    add_meaning(text, info);
+    if (flags & C_IS_DST) text_add(text, ", where c is the old d");
+    if (flags & SATURATES) text_add(text, "; with clamp, it saturates");
+    add_implicit(text, "reads", flags & READS_EXEC, flags & READS_VCC, flags & READS_SCC,
+                 flags & READS_M0);
+    add_implicit(text, "writes", flags & WRITES_EXEC, false, flags & WRITES_SCC, flags & WRITES_M0);
+    start_field(text, "encoding");
+    text_add(text, format_names[info->format]);
+    for (TargetId id = 0; id < TARGET_COUNT; id++) {
+        start_field(text, target_get(id)->name);
+        text_add(text, target_in(target_get(id), info->targets)
+                           ? spelling(text->arena, opcode, target_get(id))
+                           : "-");
+    }
+    text_add_char(text, '\n');
+}
+
+/* In lower case, and without the marks of an encoding. */
+static const char *bare_mnemonic(Arena *arena, const char *given) {
+    static const char *const suffixes[] = {"_dpp", "_sdwa", "_e32", "_e64"};
+    char *name = arena_strdup(arena, given);
+    for (char *at = name; *at; at++) *at = (char)tolower((unsigned char)*at);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        if (string_ends_with(name, suffixes[i])) name[strlen(name) - strlen(suffixes[i])] = '\0';
+    return string_starts_with(name, "v_dual_")
+               ? arena_printf(arena, "v_%s", name + strlen("v_dual_"))
+               : name;
+}
+
+static bool look_up(Text *text, const Target *wanted, const char *name, Diag *diag) {
+    static const TargetId order[] = {TARGET_GFX1030, TARGET_GFX1100, TARGET_GFX900};
+    for (size_t i = 0; i < TARGET_COUNT; i++) {
+        const Target *target = wanted ? wanted : target_get(order[i]);
+        Map names = opcode_names(text->arena, target);
+        int64_t opcode = map_get_index(&names, name, strlen(name));
+        if (opcode < 0) continue;
+        explain(text, (Opcode)opcode, target);
+        return true;
+    }
+    Suggestion suggestion = {.word = name};
+    for (size_t i = 0; i < TARGET_COUNT; i++) {
+        const Target *target = wanted ? wanted : target_get(order[i]);
+        if (add_list(text, target, name)) return true;
+        opcode_offer_names(text->arena, &suggestion, target);
+    }
+    diag_error(diag, (Span){0}, "the instruction '%s' is unknown or not supported%s%s", name,
+               wanted ? " on " : "", wanted ? wanted->name : "");
+    return diag_suggest(diag, &suggestion);
+}
+
+static Status run(Arena *arena, const Options *options) {
+    Diag diag = {.arena = arena};
+    Text text = {.arena = arena};
+    const char *target_name = option_text(options, "--target");
+    const Target *target = target_name ? target_find(target_name, (Span){0}, &diag) : NULL;
+    if (diag_failed(&diag)) return terminal_error(&diag);
+    if (!options->inputs.count) {
+        target = target ? target : target_get(TARGET_GFX1030);
+        size_t count = add_list(&text, target, "");
+        text_printf(&text, "%zu instructions on %s. 'wavesim isa MNEMONIC' explains one.\n", count,
+                    target->name);
+    } else if (!look_up(&text, target, bare_mnemonic(arena, options->inputs.items[0]), &diag))
+        return terminal_error(&diag);
+    return terminal_print(&text) ? STATUS_OK : STATUS_ERROR;
+}
+
+const Command isa_command = {
+    .name = "isa",
+    .operands = "[MNEMONIC]",
+    .summary = "List the supported instructions, or explain one",
+    .examples = "  wavesim isa --target gfx1100\n"
+                "  wavesim isa s_and_saveexec_b32\n"
+                "  wavesim isa saveexec\n",
+    .options = (const OptionSpec *const[]){isa_options, NULL},
+    .most_inputs = 1,
+    .run = run,
+};

@@ -1,0 +1,189 @@
+/* Integer expressions, and the names that .set gives to them. */
+#include "isa/text/read/reader.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+enum { MAX_EXPRESSION_NESTING = 256 };
+
+typedef struct {
+    const char *text;
+    int64_t value;
+    bool is_known; /* else it names something defined later, and is read again when needed */
+} Equate;
+
+/* The GNU assembler's precedence, which is not C's. Longer signs come first. */
+typedef struct {
+    const char *sign;
+    char code;
+    int level;
+} Operator;
+
+static const Operator operators[] = {
+    {"||", 'o', 1}, {"&&", 'a', 2}, {"==", '=', 3}, {"!=", '!', 3}, {"<=", '[', 3}, {">=", ']', 3},
+    {"<<", 'l', 6}, {">>", 'r', 6}, {"<", '<', 3},  {">", '>', 3},  {"+", '+', 4},  {"-", '-', 4},
+    {"|", '|', 5},  {"&", '&', 5},  {"^", '^', 5},  {"*", '*', 6},  {"/", '/', 6},  {"%", '%', 6},
+};
+
+static bool scan_binary(Reader *reader, int tightest, int64_t *value);
+
+static bool scan_number(Reader *reader, int64_t *value) {
+    const char *start = reader->at;
+    bool is_binary = *start == '0' && tolower((unsigned char)start[1]) == 'b';
+    char *end;
+    errno = 0;
+    *value = (int64_t)strtoull(is_binary ? start + 2 : start, &end, is_binary ? 2 : 0);
+    reader->at = end;
+    if (errno) return scan_error(reader, start, "this number does not fit in 64 bits");
+    return !is_word_character(*end) || scan_error(reader, start, "this is not an integer");
+}
+
+/* The functions with which LLVM sums up the resources of a kernel and its callees. */
+static bool scan_call(Reader *reader, Word name, int64_t *value) {
+    int64_t first[3] = {0}, greatest = INT64_MIN, any = 0;
+    unsigned count = 0;
+    do {
+        int64_t argument = 0;
+        if (!scan_binary(reader, 0, &argument)) return false;
+        greatest = MAX(greatest, argument);
+        any |= argument;
+        if (count < COUNT_OF(first)) first[count++] = argument;
+    } while (scan_accept(reader, ','));
+    if (word_is(name, "max") || word_is(name, "totalnumvgprs")) *value = greatest;
+    else if (word_is(name, "or")) *value = any;
+    else if (word_is(name, "alignto"))
+        *value = (int64_t)align_up((uint64_t)first[0], (uint64_t)MAX(first[1], 1));
+    else if (word_is(name, "extrasgprs")) {
+        bool is_gfx9 = reader->mode.target->generation == 9;
+        *value = is_gfx9 && first[1] ? 6 : is_gfx9 && first[2] ? 4 : first[0] ? 2 : 0;
+    } else if (reader->may_defer) reader->is_deferred = true;
+    else
+        return scan_error(reader, name.start, "the function '%.*s' is not supported",
+                          (int)name.length, name.start);
+    return scan_expect(reader, ')');
+}
+
+static bool scan_name_value(Reader *reader, Word name, int64_t *value) {
+    Equate *equate = map_get(&reader->equates, name.start, name.length);
+    if (reader->may_defer && !(equate && equate->is_known)) return reader->is_deferred = true;
+    if (!equate)
+        return scan_error(reader, name.start, "expected a number, but '%.*s' has no value",
+                          (int)MIN(name.length, 80), name.start);
+    if (!equate->is_known) {
+        const char *after = reader->at;
+        reader->at = equate->text;
+        if (!scan_binary(reader, 0, &equate->value)) return false;
+        reader->at = after;
+        equate->is_known = true;
+    }
+    *value = equate->value;
+    return true;
+}
+
+/* primary = number | name | name "(" arguments ")" | "(" expression ")" | unary-sign primary */
+bool scan_primary(Reader *reader, int64_t *value) {
+    char first = scan_peek(reader);
+    *value = 0;
+    if (isdigit((unsigned char)first)) return scan_number(reader, value);
+    Word name = scan_name(reader);
+    if (!name.length && (!first || !strchr("(-+~!", first)))
+        return scan_expected(reader, "a number");
+    if (++reader->nesting > MAX_EXPRESSION_NESTING)
+        return scan_error(reader, reader->at,
+                          "the expression is nested deeper than the limit of %d",
+                          MAX_EXPRESSION_NESTING);
+    bool valid;
+    if (name.length)
+        valid = scan_accept(reader, '(') ? scan_call(reader, name, value)
+                                         : scan_name_value(reader, name, value);
+    else if (*reader->at++ == '(')
+        valid = scan_binary(reader, 0, value) && scan_expect(reader, ')');
+    else valid = scan_primary(reader, value);
+    reader->nesting--;
+    if (first == '-') *value = (int64_t)(0 - (uint64_t)*value);
+    if (first == '~') *value = ~*value;
+    if (first == '!') *value = !*value;
+    return valid;
+}
+
+/* A comparison that holds gives -1. */
+static uint64_t apply(char code, int64_t left, int64_t right) {
+    uint64_t a = (uint64_t)left, b = (uint64_t)right;
+    switch (code) {
+    case '+': return a + b;
+    case '-': return a - b;
+    case '|': return a | b;
+    case '&': return a & b;
+    case '^': return a ^ b;
+    case '*': return a * b;
+    case '/': return right == -1 ? -a : right ? (uint64_t)(left / right) : 0;
+    case '%': return right == -1 || !right ? 0 : (uint64_t)(left % right);
+    case 'l': return a << (b & 63);
+    case 'r': return a >> (b & 63);
+    case 'o': return a || b;
+    case 'a': return a && b;
+    case '=': return -(uint64_t)(a == b);
+    case '!': return -(uint64_t)(a != b);
+    case '<': return -(uint64_t)(left < right);
+    case '>': return -(uint64_t)(left > right);
+    case '[': return -(uint64_t)(left <= right);
+    default: return -(uint64_t)(left >= right);
+    }
+}
+
+static const Operator *peek_operator(Reader *reader) {
+    char next = scan_peek(reader);
+    for (size_t i = 0; i < COUNT_OF(operators); i++)
+        if (operators[i].sign[0] == next && string_starts_with(reader->at, operators[i].sign))
+            return &operators[i];
+    return NULL;
+}
+
+static bool scan_binary(Reader *reader, int tightest, int64_t *value) {
+    if (!scan_primary(reader, value)) return false;
+    for (const Operator *next; (next = peek_operator(reader)) && next->level > tightest;) {
+        const char *sign = reader->at;
+        reader->at += strlen(next->sign);
+        int64_t right;
+        if (!scan_binary(reader, next->level, &right)) return false;
+        if (!right && strchr("/%", next->code) && !reader->is_deferred)
+            return scan_error(reader, sign, "this divides by zero");
+        *value = (int64_t)apply(next->code, *value, right);
+    }
+    return true;
+}
+
+bool scan_integer(Reader *reader, int64_t *value) {
+    return scan_binary(reader, 0, value);
+}
+
+bool scan_integer_in(Reader *reader, int64_t least, int64_t most, int64_t *value) {
+    scan_peek(reader);
+    const char *start = reader->at;
+    if (!scan_integer(reader, value)) return false;
+    return (*value >= least && *value <= most) ||
+           scan_error(reader, start, "this must be from %lld to %lld", (long long)least,
+                      (long long)most);
+}
+
+bool scan_integer_if_known(Reader *reader, int64_t *value, bool *is_known) {
+    reader->may_defer = true;
+    bool valid = scan_integer(reader, value);
+    *is_known = !reader->is_deferred;
+    reader->may_defer = reader->is_deferred = false;
+    return valid;
+}
+
+bool read_equate(Reader *reader, Word name) {
+    Equate equate = {.text = reader->at};
+    if (!scan_integer_if_known(reader, &equate.value, &equate.is_known)) return false;
+    *map_slot(reader->arena, &reader->equates, name.start, name.length) =
+        arena_copy(reader->arena, &equate, sizeof equate);
+    return true;
+}
+
+const char *equate_text(const Reader *reader, Word name) {
+    const Equate *equate = map_get(&reader->equates, name.start, name.length);
+    return equate ? equate->text : NULL;
+}
