@@ -63,14 +63,29 @@ static void release_barrier(void *context, const Group *group) {
     races_start_phase(checker, state);
 }
 
+static inline void run_checks(const CheckedStep *step) {
+    if (step->plan->is_counted || step->state->is_waiting) waits_step(step);
+    undefined_step(step);
+    if (step->plan->flow == FLOW_MEMORY) races_step(step);
+}
+
+/* Which registers it uses depends on M0, so it gets a plan for this step alone. */
+static __attribute__((noinline)) void check_indexed_step(CheckedStep step) {
+    Instruction resolved = wave_resolve_indexing(step.wave, step.record->instruction);
+    Slot storage[MOST_PLAN_SLOTS];
+    Plan plan = *step.plan;
+    plan_make(step.checker, &resolved, &plan, storage);
+    step.plan = &plan;
+    run_checks(&step);
+}
+
 static void check_step(void *context, const Wave *wave, const StepRecord *record) {
     Checker *checker = context;
     const Instruction *instruction = record->instruction;
     Plan *plan = &checker->plans[instruction - checker->dispatch->program->code.items];
     CheckedStep step = {checker, *find_wave(checker, wave), wave, record, plan};
-    if (plan->is_counted || step.state->is_waiting) waits_step(&step);
-    undefined_step(&step);
-    if (plan->flow == FLOW_MEMORY) races_step(&step);
+    if (plan->may_be_indexed) check_indexed_step(step);
+    else run_checks(&step);
     if (instruction->opcode == OP_s_barrier) {
         step.state->barrier = instruction;
         step.state->barrier_step = record->step;
@@ -79,14 +94,19 @@ static void check_step(void *context, const Wave *wave, const StepRecord *record
 
 static void make_plans(Checker *checker) {
     const Instructions *code = &checker->dispatch->program->code;
+    bool has_index_mode = false;
+    VEC_FOR(instruction, code) has_index_mode |= instruction->opcode == OP_s_set_gpr_idx_on;
     checker->plans = NEW_ARRAY(checker->arena, Plan, code->count);
     for (size_t i = 0; i < code->count; i++) {
-        if (instruction_is_note(&code->items[i])) continue;
+        const Instruction *instruction = &code->items[i];
+        if (instruction_is_note(instruction)) continue;
         Slot trial[MOST_PLAN_SLOTS];
         Plan *plan = &checker->plans[i];
-        unsigned count = plan_make(checker, &code->items[i], plan, trial);
-        plan_make(checker, &code->items[i], plan, NEW_ARRAY(checker->arena, Slot, count));
+        unsigned count = plan_make(checker, instruction, plan, trial);
+        plan_make(checker, instruction, plan, NEW_ARRAY(checker->arena, Slot, count));
         plan->index = (uint32_t)i;
+        plan->may_be_indexed = opcode_has(instruction->opcode, INDEXES_REGISTERS) ||
+                               (has_index_mode && plan->flow == FLOW_LANES);
     }
 }
 

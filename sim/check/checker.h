@@ -33,7 +33,7 @@ typedef struct {
     uint8_t flow;             /* Flow */
     uint8_t reported;         /* a bit for each FindingKind */
     const Instruction *rival; /* in the race reported here, which is not reported there too */
-    bool crosses_lanes;
+    bool crosses_lanes, may_be_indexed;
     bool is_counted; /* it adds to a wait counter, or waits for one */
     Slots vector_reads, scalar_reads, vector_writes, scalar_writes;
     Slots mask_reads; /* the first SGPR of each mask, of which only the live lanes' bits matter */
