@@ -97,8 +97,7 @@ static void read_symbols(ElfReader *reader, Elf_Scn *table, Map *seen) {
             continue;
         map_put_index(image->arena, seen, name, strlen(name), 0);
         VEC_PUSH(image->arena, &image->symbols,
-                 {arena_strdup(image->arena, name), symbol.st_value,
-                  GELF_ST_TYPE(symbol.st_info) == STT_FUNC});
+                 {arena_strdup(image->arena, name), symbol.st_value});
     }
 }
 
@@ -195,8 +194,10 @@ const char *image_name_address(Image *image, uint64_t address, int64_t *offset) 
                    address);
         return NULL;
     }
-    *offset = section->is_code ? 0 : (int64_t)(address - section->address);
-    if (!section->is_code)
+    bool is_labelled = section->is_code || (address - section->address < section->size &&
+                                            map_get(&image->labels, &address, sizeof address));
+    *offset = is_labelled ? 0 : (int64_t)(address - section->address);
+    if (!is_labelled)
         return arena_printf(image->arena, ".Ldata%td", section - image->sections.items);
     void **label = map_slot(image->arena, &image->labels, &address, sizeof address);
     if (!*label) *label = arena_printf(image->arena, ".L%" PRIx64, address);

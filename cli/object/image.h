@@ -30,7 +30,6 @@ typedef struct {
 typedef struct {
     const char *name;
     uint64_t address;
-    bool is_function;
 } ImageSymbol;
 
 typedef struct {
@@ -54,7 +53,7 @@ typedef struct {
     VEC(ImageSymbol) symbols;
     Map relocations;      /* by address */
     VEC(ImageNote) notes; /* of metadata: one from each file that was linked in */
-    Map labels;           /* by address, for the places in the code that have one */
+    Map labels;           /* by address, for the places that have one */
 } Image;
 
 /* image.c. The image keeps nothing of `bytes`. */

@@ -77,7 +77,8 @@ static bool refer(Listing *listing, Row *row, uint64_t target, const char *suffi
     const char *label = image_name_address(listing->image, target, &offset);
     const char *last = strrchr(row->text, ' ');
     if (!label || !last) return refuse(listing, row, "an address");
-    if (offset && strstr(suffix, "got")) return refuse(listing, row, "a GOT entry of inner data");
+    if (offset && strstr(suffix, "got"))
+        return refuse(listing, row, "a GOT entry for data with no name");
     Text text = {.arena = listing->image->arena};
     text_printf(&text, "%.*s %s%s", (int)(last - row->text), row->text, label, suffix);
     if (addend + offset) text_printf(&text, "%+" PRId64, addend + offset);

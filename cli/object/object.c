@@ -55,11 +55,12 @@ static const char *disassemble(Image *image, const void *bytes, size_t size, con
     return listing;
 }
 
-static void label_functions(Image *image) {
+static void label_symbols(Image *image) {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.$";
     VEC_FOR(symbol, &image->symbols) {
-        if (!symbol->is_function || symbol->name[strspn(symbol->name, allowed)]) continue;
+        if (string_ends_with(symbol->name, ".kd") || symbol->name[strspn(symbol->name, allowed)])
+            continue;
         void **label =
             map_slot(image->arena, &image->labels, &symbol->address, sizeof symbol->address);
         if (!*label) *label = (void *)symbol->name;
@@ -82,20 +83,33 @@ static bool write_pointer(Image *image, const ImageRelocation *relocation, Text 
     return label != NULL;
 }
 
+static bool is_marked(const Image *image, uint64_t address) {
+    return map_get(&image->labels, &address, sizeof address) ||
+           map_get(&image->relocations, &address, sizeof address);
+}
+
 static bool write_data(Image *image, const ImageSection *section, Text *text) {
     text_printf(
         text,
         "\t.section %s\n\t.p2align %d\n.Ldata%td:", section->is_writable ? ".data" : ".rodata",
         __builtin_ctzll(MAX(section->alignment, 1) | 1 << 16), section - image->sections.items);
-    if (!section->bytes) text_printf(text, "\n\t.zero %" PRIu64, section->size);
-    for (uint64_t at = 0, on_line = 0; section->bytes && at < section->size;) {
-        uint64_t address = section->address + at;
+    for (uint64_t at = 0; at < section->size;) {
+        uint64_t address = section->address + at, length = 1;
+        const char *label = map_get(&image->labels, &address, sizeof address);
         const ImageRelocation *relocation = map_get(&image->relocations, &address, sizeof address);
+        if (label) text_printf(text, "\n%s:", label);
         if (relocation && !write_pointer(image, relocation, text)) return false;
-        if (!relocation)
-            text_printf(text, "%s%u", on_line ? "," : "\n\t.byte ", section->bytes[at]);
-        on_line = relocation ? 0 : (on_line + 1) % BYTES_ON_A_LINE;
-        at += relocation ? sizeof(uint64_t) : 1;
+        if (relocation) {
+            at += sizeof(uint64_t);
+            continue;
+        }
+        uint64_t most =
+            section->bytes ? MIN(section->size - at, BYTES_ON_A_LINE) : section->size - at;
+        while (length < most && !is_marked(image, address + length)) length++;
+        if (!section->bytes) text_printf(text, "\n\t.zero %" PRIu64, length);
+        for (uint64_t i = 0; section->bytes && i < length; i++)
+            text_printf(text, "%s%u", i ? "," : "\n\t.byte ", section->bytes[at + i]);
+        at += length;
     }
     text_add_char(text, '\n');
     return true;
@@ -104,7 +118,7 @@ static bool write_data(Image *image, const ImageSection *section, Text *text) {
 /* Data comes first here, since its pointers add labels to the code. */
 static bool write_assembly(Image *image, const char *listing, Text *text) {
     Text data = {.arena = image->arena};
-    label_functions(image);
+    label_symbols(image);
     VEC_FOR(section, &image->sections)
         if (!section->is_code && !write_data(image, section, &data)) return false;
     text_printf(text,
