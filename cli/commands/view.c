@@ -1,0 +1,255 @@
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/simulate.h"
+#include "cli/view/host.h"
+#include "viz/screen.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    USUAL_WIDTH = 1280,
+    USUAL_HEIGHT = 800,
+    LEAST_SIDE = 200,
+    LONGEST_SIDE = 8192,
+    MOST_FRAMES = 10000
+};
+
+static const OptionSpec view_options[] = {
+    {"--lesson", "N", "open a lesson instead of an input", 0},
+    {"--fixed", NULL, "the lesson's kernel after its fix", 0},
+    {"--follow", "N", "the wave to show, counted over the whole grid (default 0)", 0},
+    {"--step", "N", "open at this step, or 'last' (default: where the run goes wrong, else 0)", 0},
+    {"--lane", "N", "the lane to explain", 0},
+    {"--pane", "NAME", "timeline, values, memory or simd", 0},
+    {"--keys", "KEYS", "press these first, such as \"m m z Tab\"", 0},
+    {"--export", "FILE", "write a .png or .svg, and open no window", 0},
+    {"--timeline", NULL, "export the timeline alone", 0},
+    {"--frames", "FIRST-LAST", "export each of these steps, as FILE-0007.png and so on", 0},
+    {"--size", "WxH", "of the picture or the window (default 1280x800)", 0},
+    {"--scale", "X", "pixels to a point, such as 2 for HiDPI on X11", 0},
+    {"--font", "FILE", "a monospaced font instead of DejaVu Sans Mono", 0},
+    {0},
+};
+
+/* "A<separator>B", both whole numbers. */
+static bool read_pair(const char *text, char separator, uint64_t *first, uint64_t *second) {
+    char *end;
+    const char *digits = "0123456789";
+    *first = strtoull(text, &end, 10);
+    if (!strspn(text, digits) || *end != separator || !strspn(end + 1, digits)) return false;
+    *second = strtoull(end + 1, &end, 10);
+    return !*end;
+}
+
+static bool read_screen_options(const Options *options, ScreenOptions *screen, Diag *diag) {
+    const char *size = option_text(options, "--size"), *scale = option_text(options, "--scale");
+    *screen = (ScreenOptions){.font = option_text(options, "--font")};
+    char *end = NULL;
+    if (scale) screen->scale = strtod(scale, &end);
+    if (scale && (*end || !(screen->scale >= 0.5 && screen->scale <= 4)))
+        return diag_error(diag, (Span){0}, "--scale takes a number from 0.5 to 4, not '%s'", scale);
+    double growth = scale ? screen->scale : 1;
+    uint64_t width = (uint64_t)(USUAL_WIDTH * growth), height = (uint64_t)(USUAL_HEIGHT * growth);
+    if (size && (!read_pair(size, 'x', &width, &height) || MIN(width, height) < LEAST_SIDE ||
+                 MAX(width, height) > LONGEST_SIDE))
+        return diag_error(diag, (Span){0},
+                          "--size takes WIDTHxHEIGHT, each from %d to %d, not '%s'", LEAST_SIDE,
+                          LONGEST_SIDE, size);
+    screen->width = (int)width;
+    screen->height = (int)height;
+    return true;
+}
+
+static bool check_combination(const Options *options, Diag *diag) {
+    static const char *const needs[][2] = {
+        {"--fixed", "--lesson"}, {"--timeline", "--export"}, {"--frames", "--export"}};
+    for (size_t i = 0; i < COUNT_OF(needs); i++)
+        if (option_find(options, needs[i][0]) && !option_find(options, needs[i][1]))
+            return diag_error(diag, (Span){0}, "%s needs %s", needs[i][0], needs[i][1]);
+    if (option_find(options, "--timeline") && option_find(options, "--frames"))
+        return diag_error(diag, (Span){0}, "give --timeline or --frames, not both");
+    if (option_find(options, "--lesson") && options->inputs.count)
+        return diag_error(diag, (Span){0}, "give an input or --lesson, not both");
+    const char *path = option_text(options, "--export");
+    return !path || path_has_extension(path, ".png") || path_has_extension(path, ".svg") ||
+           diag_error(diag, (Span){0}, "--export writes a .png or an .svg, not '%s'", path);
+}
+
+static void list_lessons(Arena *arena, const Lessons *lessons) {
+    Text text = {.arena = arena};
+    text_add(&text, "Lessons:\n");
+    VEC_FOR(lesson, lessons) text_printf(&text, "  %2u  %s\n", lesson->number, lesson->title);
+    text_add(&text, "\nOpen one with 'wavesim view --lesson N', or your own kernel with 'wavesim "
+                    "view FILE'.\n");
+    terminal_print(&text);
+    fflush(stdout);
+}
+
+static bool choose_step(View *view, const Options *options, Diag *diag) {
+    const Replay *replay = &view->session->replay;
+    const char *text = option_text(options, "--step");
+    uint64_t step = replay_last(replay);
+    if (!text) return true;
+    if (!string_equal(text, "last") && !option_number(options, "--step", 0, step, &step, diag))
+        return replay->cut_short &&
+               diag_help(diag, "later steps are not kept: %s", replay->cut_short);
+    view_seek(view, step);
+    return true;
+}
+
+static bool choose_pane(View *view, const char *name, Diag *diag) {
+    for (Pane pane = 0; name && pane < PANE_COUNT; pane++)
+        if (string_equal(name, pane_name(pane))) {
+            view_act(view, ACTION_PICK_PANE, pane);
+            return true;
+        }
+    return !name || diag_error(diag, (Span){0},
+                               "--pane takes timeline, values, memory or simd, not '%s'", name);
+}
+
+/* Each key meets the scene that the one before left, as in the window. */
+static bool press_keys(Arena *arena, View *view, const char *keys, Diag *diag) {
+    Strings words = {0};
+    Canvas canvas = {0};
+    if (keys && !string_split_words(arena, keys, &words))
+        return diag_error(diag, (Span){0}, "a quote is left open in --keys");
+    VEC_FOR(key, &words) {
+        scene_draw(&canvas, view, USUAL_WIDTH, USUAL_HEIGHT);
+        if (!view_key(view, *key)) diag_error(diag, (Span){0}, "the key '%s' does nothing", *key);
+    }
+    canvas_free(&canvas);
+    return !diag_failed(diag);
+}
+
+/* If the program itself fails, the message is left in the view. */
+static bool open_view(View *view, const Options *options, Diag *diag) {
+    uint64_t lesson = 0, wave = 0, lane = 0;
+    if (!option_number(options, "--lesson", 1, view->lessons.count, &lesson, diag) ||
+        !option_number(options, "--follow", 0, INT64_MAX, &wave, diag))
+        return false;
+    view->shows_menu = !lesson && !options->inputs.count;
+    if (view->shows_menu) return true;
+    bool has_wave = option_find(options, "--follow"), is_fixed = option_find(options, "--fixed");
+    Setup setup = {lesson ? &view->lessons.items[lesson - 1] : NULL, is_fixed, .wave = wave};
+    if (!(lesson && !has_wave ? view_open_lesson(view, (unsigned)lesson, is_fixed)
+                              : view_open(view, setup)))
+        return false;
+    view->shows_answer = is_fixed;
+    if (!lesson && !has_wave && !option_find(options, "--step") &&
+        view->session->result.findings.count)
+        view_show_finding(view, 0);
+    lane = view->lane;
+    if (!option_number(options, "--lane", 0, view->setup.wave_unit - 1, &lane, diag)) return false;
+    view->lane = (unsigned)lane;
+    return choose_step(view, options, diag) &&
+           choose_pane(view, option_text(options, "--pane"), diag);
+}
+
+static bool write_picture(View *view, ScreenOptions screen, bool is_timeline, const char *path,
+                          Diag *diag) {
+    /* A larger picture gets larger text too, in steps that keep the characters on whole pixels. */
+    if (!screen.scale)
+        screen.scale = MAX(floor(4 * MIN((double)screen.width / USUAL_WIDTH,
+                                         (double)screen.height / USUAL_HEIGHT)) /
+                               4,
+                           1);
+    screen.scale =
+        screen_fit_scale(screen.scale, screen.width, is_timeline ? LONGEST_SIDE : screen.height);
+    Canvas canvas = {0};
+    (is_timeline ? scene_draw_timeline : scene_draw)(
+        &canvas, view, (int)(screen.width / screen.scale), (int)(screen.height / screen.scale));
+    Text svg = {.arena = &canvas.arena};
+    bool is_svg = path_has_extension(path, ".svg");
+    if (is_svg) canvas_add_svg(&svg, &canvas, screen.scale);
+    bool done = is_svg ? file_write(path, svg.bytes, svg.length, diag)
+                       : screen_write_png(&canvas, &screen, path, diag);
+    canvas_free(&canvas);
+    return done;
+}
+
+static bool export(Arena *arena, View *view, const Options *options, ScreenOptions screen,
+                   Diag *diag) {
+    const char *path = option_text(options, "--export"), *frames = option_text(options, "--frames");
+    bool is_timeline = option_find(options, "--timeline");
+    if ((frames || is_timeline) && !view->session)
+        return diag_error(diag, (Span){0}, "%s needs an input or --lesson",
+                          frames ? "--frames" : "--timeline");
+    if (!frames) return write_picture(view, screen, is_timeline, path, diag);
+    uint64_t first, last, most = replay_last(&view->session->replay);
+    if (!read_pair(frames, '-', &first, &last) || first > last || last > most)
+        return diag_error(diag, (Span){0},
+                          "--frames takes FIRST-LAST, within 0-%" PRIu64 ", not '%s'", most,
+                          frames);
+    if (last - first >= MOST_FRAMES)
+        return diag_error(diag, (Span){0}, "that is more frames than the limit of %d", MOST_FRAMES);
+    const char *dot = strrchr(path, '.');
+    int digits = MAX((int)strlen(arena_printf(arena, "%" PRIu64, last)), 4);
+    for (uint64_t step = first; step <= last; step++) {
+        view_seek(view, step);
+        if (!write_picture(view, screen, false,
+                           arena_printf(arena, "%.*s-%0*" PRIu64 "%s", (int)(dot - path), path,
+                                        digits, step, dot),
+                           diag))
+            return false;
+    }
+    return true;
+}
+
+static Status conclude(const View *view) {
+    if (!view->session) return STATUS_OK;
+    const Findings *findings = &view->session->result.findings;
+    /* What a lesson or an edit breaks is broken on purpose. */
+    if (view->setup.lesson || view->edits.count || !findings->count) return STATUS_OK;
+    VEC_FOR(finding, findings)
+        fprintf(stderr, "%s: %s: %s\n", view->session->subject.name,
+                finding_kind_name(finding->kind), finding->message);
+    return STATUS_WRONG;
+}
+
+static Status show(Arena *arena, View *view, const Options *options) {
+    Diag diag = {.arena = arena};
+    ScreenOptions screen;
+    bool exports = option_find(options, "--export");
+    if (!check_combination(options, &diag) || !read_screen_options(options, &screen, &diag))
+        return terminal_error(&diag);
+    if (!exports && !options->inputs.count && !option_find(options, "--lesson")) {
+        list_lessons(arena, &view->lessons);
+        if (!screen_has_display(&(Diag){.arena = arena})) return STATUS_OK;
+    }
+    if (open_view(view, options, &diag) &&
+        press_keys(arena, view, option_text(options, "--keys"), &diag) &&
+        !(exports && view->error.length) &&
+        (exports ? export(arena, view, options, screen, &diag) : screen_show(view, &screen, &diag)))
+        return conclude(view);
+    if (diag_failed(&diag)) return terminal_error(&diag);
+    fputs(text_string(&view->error), stderr);
+    return STATUS_ERROR;
+}
+
+static Status view(Arena *arena, const Options *options) {
+    CommandLineHost state = {.arena = arena,
+                             .options = options,
+                             .path = options->inputs.count ? options->inputs.items[0] : NULL};
+    View shown;
+    view_init(&shown, host_from_command_line(&state));
+    Status status = show(arena, &shown, options);
+    view_free(&shown);
+    return status;
+}
+
+const Command view_command = {
+    .name = "view",
+    .operands = "[INPUT]",
+    .summary = "Step through a wave's lanes in a window, or list the lessons",
+    .examples = "  wavesim view --lesson 3\n"
+                "  wavesim view kernel.cl -O0 --wave 64\n"
+                "  wavesim view case.json --follow 2 --step 40 --export step.png\n"
+                "  wavesim view kernel.cl --timeline --export lanes.svg\n",
+    .options = (const OptionSpec *const[]){view_options, JOB_OPTIONS, simulation_options, NULL},
+    .least_inputs = 0,
+    .most_inputs = 1,
+    .run = view,
+};

@@ -1,0 +1,46 @@
+/* Questions about a recorded wave. Those that give a step give NO_STEP if there is none. */
+#pragma once
+
+#include "viz/replay/replay.h"
+
+typedef enum { BACKWARD = -1, FORWARD = 1 } Direction;
+
+/* A line of the source or of the assembly. Line 0 is nowhere. */
+typedef struct {
+    bool in_source;
+    uint32_t line;
+} Place;
+
+/* Whether the step runs that line of the assembly, or starts on that line of the source. */
+bool step_reaches(const Replay *replay, uint32_t step, Place place);
+
+/* The line of the source that the current step is on, or else the last that the wave was on. */
+uint32_t find_latest_line(const Replay *replay);
+
+/* These start from the current step. */
+uint32_t find_line_change(const Replay *replay, Direction direction);
+uint32_t find_exec_change(const Replay *replay, Direction direction);
+uint32_t find_place(const Replay *replay, const Place *places, size_t count, Direction direction);
+/* Forwards, where the lanes that stopped last, and will resume, are all back. Backwards, where
+ * they stopped. */
+uint32_t find_join(const Replay *replay, Direction direction);
+/* The next step that turns on any of the lanes. */
+uint32_t find_resumption(const Replay *replay, uint64_t lanes);
+/* The step that turned the lane off, or for a live lane the next one that will. */
+uint32_t find_stop(const Replay *replay, unsigned lane);
+/* From 1: which time round its loop the step is, if it belongs to a loop's construct. Else 0. */
+uint32_t find_iteration(const Replay *replay, uint32_t step);
+
+/* One level of the mask stack. The hardware has no stack: this is the compiler's convention. */
+typedef struct {
+    const Construct *construct; /* NULL for lanes that no annotation accounts for */
+    const Instruction *cause;   /* that turned off the latest of the lanes; NULL if there is none */
+    uint64_t lanes;
+    Operand holder; /* the SGPRs that have the lanes' bits; OPERAND_NONE if none was found */
+    uint64_t order;
+} MaskLevel;
+
+typedef VEC(MaskLevel) MaskStack;
+
+/* Outermost first: the constructs that the wave is inside, and any other that holds lanes. */
+MaskStack mask_stack(Arena *arena, const Replay *replay);

@@ -1,0 +1,242 @@
+/* The strips across the screen: what is running, the lesson, what went wrong, and the controls. */
+#include "viz/scene/parts.h"
+
+#include <inttypes.h>
+
+enum { SCRUBBER_SLICE = 2, MOST_ERROR_LINES = 5, TEXT_LINE = 18 };
+
+static void draw_figure(Scene *scene, Box *row, const char *name, const char *value,
+                        const char *of) {
+    int width =
+        text_width(FONT_PLAIN, name) + text_width(FONT_BOLD, value) + text_width(FONT_PLAIN, of);
+    Box box = cut_right(row, width + CELL);
+    draw_word(scene, &box, FONT_PLAIN, COLOR_DIM, name);
+    cut_left(&box, CELL);
+    draw_word(scene, &box, FONT_BOLD, COLOR_TEXT, value);
+    draw_word(scene, &box, FONT_PLAIN, COLOR_DIM, of);
+    cut_right(row, 2 * CELL);
+}
+
+static void draw_figures(Scene *scene, Box *row) {
+    const Replay *replay = scene->replay;
+    const RunResult *result = &scene->session->result;
+    draw_figure(scene, row, "utilization",
+                canvas_format(scene->canvas, "%.0f%%", 100 * result->stats.utilization), "");
+    if (result->timing)
+        draw_figure(scene, row, "cycle",
+                    format_count(scene, replay->steps.items[replay->step].cycle),
+                    canvas_format(scene->canvas, "/%s",
+                                  (result->timing->cycles < 100000 ? format_count : format_short)(
+                                      scene, result->timing->cycles)));
+    int right = row->x + row->width;
+    draw_figure(scene, row, "step", format_count(scene, replay->step),
+                canvas_format(scene->canvas, "/%s", format_count(scene, replay_last(replay))));
+    canvas_hit(scene->canvas,
+               (Box){row->x + row->width, row->y, right - row->x - row->width, row->height},
+               ACTION_ASK_STEP, FORWARD);
+}
+
+void draw_top_bar(Scene *scene, Box box) {
+    Canvas *canvas = scene->canvas;
+    const View *view = scene->view;
+    const Subject *subject = &scene->session->subject;
+    draw_figures(scene, &box);
+    const char *lanes = canvas_format(canvas, "wave%u", scene->wave_size);
+    const char *maker = subject->maker ? canvas_format(canvas, "%.20s", subject->maker) : NULL;
+    const char *wave = canvas_format(canvas, "wave %" PRIu64 " of %s", view->setup.wave,
+                                     format_short(scene, scene->session->wave_count));
+    const char *edits = canvas_format(canvas, "undo edit %zu", view->edits.count);
+    int buttons = button_width("gfx1030") + button_width(lanes) +
+                  (maker ? button_width(maker) : 0) + 2 * button_width("‹") + button_width(wave) +
+                  2 * PAD + (view->edits.count ? button_width(edits) : 0);
+    Box name =
+        cut_left(&box, MIN(text_width(FONT_BOLD, subject->name), box.width - buttons - 2 * CELL));
+    canvas_text(canvas, name, ALIGN_LEFT, FONT_BOLD, COLOR_WHITE, subject->name);
+    cut_left(&box, 2 * CELL);
+    draw_button(scene, &box, scene->program->mode.target->name, false, ACTION_TARGET, FORWARD);
+    draw_button(scene, &box, lanes, false, ACTION_WAVE_SIZE, FORWARD);
+    if (maker) draw_button(scene, &box, maker, false, ACTION_LEVEL, FORWARD);
+    cut_left(&box, PAD);
+    draw_button(scene, &box, "‹", false, ACTION_WAVE, BACKWARD);
+    draw_button(scene, &box, wave, false, ACTION_ASK_WAVE, FORWARD);
+    draw_button(scene, &box, "›", false, ACTION_WAVE, FORWARD);
+    cut_left(&box, PAD);
+    if (view->edits.count) draw_button(scene, &box, edits, true, ACTION_UNDO, FORWARD);
+}
+
+/* The whole wave from left to right, each slice as tall as the lanes that are live in it. */
+static void draw_scrubber(Scene *scene, Box box) {
+    const Replay *replay = scene->replay;
+    uint64_t steps = replay->steps.count;
+    Box track = box_inset(box, 0, 9);
+    int slices = track.width / SCRUBBER_SLICE;
+    if (slices < 2) return;
+    canvas_fill(scene->canvas, track, COLOR_PANEL);
+    for (int i = 0; i < slices; i++) {
+        uint32_t step =
+            (uint32_t)(i + 1 == slices ? steps - 1 : steps * (uint64_t)i / (uint64_t)slices);
+        unsigned live = count_bits(replay_phase(replay, step)->exec);
+        int height =
+            (int)(((unsigned)track.height * live + scene->wave_size - 1) / scene->wave_size);
+        Box slice = {track.x + i * SCRUBBER_SLICE, track.y + track.height - height, SCRUBBER_SLICE,
+                     height};
+        canvas_fill(scene->canvas, slice,
+                    color_mix(COLOR_PANEL, COLOR_YELLOW, step <= replay->step ? 0.75 : 0.28));
+        canvas_hit(scene->canvas, (Box){slice.x, box.y, slice.width, box.height}, ACTION_SEEK,
+                   step);
+    }
+    int x = track.x + (int)((uint64_t)(slices * SCRUBBER_SLICE) * (replay->step + 1) / steps);
+    canvas_round(scene->canvas, (Box){x - 2, track.y - 3, 4, track.height + 6}, COLOR_WHITE, 2);
+}
+
+static void draw_prompt(Scene *scene, Box box) {
+    const View *view = scene->view;
+    const char *question =
+        view->prompt == PROMPT_STEP ? "Go to step: "
+        : view->prompt == PROMPT_WAVE
+            ? "Go to wave: "
+            : canvas_format(scene->canvas,
+                            "After this step (a VGPR in lane %u), set: ", view->lane);
+    box = box_inset(box, 0, 6);
+    canvas_outline(scene->canvas, box, COLOR_SKY, COLOR_PANEL, RADIUS);
+    box = box_inset(box, PAD, 0);
+    draw_word(scene, &box, FONT_PLAIN, COLOR_DIM, question);
+    draw_word(scene, &box, FONT_BOLD, COLOR_WHITE, view->typed);
+    canvas_fill(scene->canvas, box_inset(cut_left(&box, 2), 0, 5), COLOR_WHITE);
+    canvas_text(scene->canvas, box, ALIGN_RIGHT, FONT_PLAIN, COLOR_FAINT, "Enter, or Escape");
+}
+
+/* What the button under the mouse does, and its keys. */
+static const char *hint(Scene *scene) {
+    Hit hover = scene->view->hover;
+    for (const Binding *binding = bindings; binding < bindings + binding_count; binding++)
+        if (binding->action == hover.action)
+            return canvas_format(scene->canvas, "%s%s  [%s]", hover.argument < 0 ? "back: " : "",
+                                 binding->help,
+                                 hover.argument < 0 ? binding->backward : binding->forward);
+    return NULL;
+}
+
+void draw_bottom_bar(Scene *scene, Box box) {
+    static const struct {
+        const char *label;
+        Action action;
+    } moves[] = {{"step", ACTION_STEP},
+                 {"line", ACTION_LINE},
+                 {"EXEC", ACTION_EXEC_CHANGE},
+                 {"join", ACTION_JOIN},
+                 {"run", ACTION_RUN}};
+    const View *view = scene->view;
+    if (view->prompt) {
+        draw_prompt(scene, box);
+        return;
+    }
+    draw_button(scene, &box, view->playing ? "pause" : "play ", view->playing, ACTION_PLAY,
+                FORWARD);
+    for (size_t i = 0; i < COUNT_OF(moves); i++) {
+        cut_left(&box, GAP);
+        draw_button(scene, &box, "◀", false, moves[i].action, BACKWARD);
+        box.x -= 3; /* the two make one button */
+        box.width += 3;
+        draw_button(scene, &box, canvas_format(scene->canvas, "%s ▶", moves[i].label), false,
+                    moves[i].action, FORWARD);
+    }
+    Box help = cut_right(&box, button_width("? keys"));
+    help.x += 4;
+    draw_button(scene, &help, "? keys", false, ACTION_HELP, FORWARD);
+    box = box_inset(box, PAD, 0);
+    const char *words = hint(scene);
+    if (words) canvas_text(scene->canvas, box, ALIGN_LEFT, FONT_PLAIN, COLOR_DIM, words);
+    else draw_scrubber(scene, box);
+}
+
+/* Cuts a tinted strip off the box, as tall as its text needs. Returns the room kept at its right.
+ */
+static Box draw_banner(Scene *scene, Box *box, Color color, const char *title, const char *text,
+                       int right_width, int least_lines) {
+    int title_width = text_width(FONT_BOLD, title) + 2 * CELL;
+    Box measure = {.width = box->width - 2 * PAD - title_width - right_width - CELL};
+    int needed =
+        MIN(canvas_paragraph(NULL, measure, FONT_PLAIN, 0, text), MOST_ERROR_LINES * TEXT_LINE);
+    Box strip = cut_top(box, MAX(needed, least_lines * TEXT_LINE) + 12);
+    cut_top(box, GAP);
+    canvas_outline(scene->canvas, strip, color_mix(COLOR_PANEL, color, 0.4),
+                   color_mix(COLOR_BACKGROUND, color, 0.1), RADIUS);
+    strip = box_inset(strip, PAD, 6);
+    Box right = cut_right(&strip, right_width);
+    strip = box_inset(strip, 0, (strip.height - needed) / 2);
+    Box left = cut_left(&strip, title_width);
+    canvas_text(scene->canvas, cut_top(&left, TEXT_LINE), ALIGN_LEFT, FONT_BOLD, color, title);
+    strip.width = measure.width;
+    canvas_paragraph(scene->canvas, strip, FONT_PLAIN, COLOR_TEXT, text);
+    return right;
+}
+
+static const char *score_text(Scene *scene, const Score *score) {
+    if (!score->is_known) return "does not run";
+    if (score->finding) return score->finding;
+    return canvas_format(
+        scene->canvas, "%3.0f%% %5s %s", 100 * score->stats.utilization,
+        format_short(scene, score->cycles ? score->cycles : score->stats.instructions),
+        score->cycles ? "cycles" : "steps");
+}
+
+static void draw_lesson(Scene *scene, Box *box) {
+    const View *view = scene->view;
+    const Lesson *lesson = view->setup.lesson;
+    const char *title = canvas_format(scene->canvas, "Lesson %u", lesson->number);
+    if (!view->shows_answer) {
+        int width = button_width("a answer") + button_width("L lessons");
+        Box right = draw_banner(
+            scene, box, COLOR_SKY, title,
+            canvas_format(scene->canvas, "%s. %s", lesson->title, lesson->question), width, 2);
+        draw_button(scene, &right, "a answer", false, ACTION_ANSWER, FORWARD);
+        draw_button(scene, &right, "L lessons", false, ACTION_MENU, FORWARD);
+        return;
+    }
+    bool is_fixed = view->setup.is_fixed;
+    const char *next = is_fixed ? "} next " : "Tab fix";
+    Box right =
+        draw_banner(scene, box, COLOR_GREEN, is_fixed ? "The fix" : "Answer",
+                    is_fixed ? lesson->fix : lesson->answer, 27 * CELL + button_width(next), 2);
+    Box button = cut_right(&right, button_width(next));
+    draw_button(scene, &button, next, false, is_fixed ? ACTION_LESSON : ACTION_FIX, FORWARD);
+    right = box_inset(right, 0, (right.height - 2 * TEXT_LINE) / 2);
+    canvas_hit(scene->canvas, right, ACTION_FIX, FORWARD);
+    for (unsigned i = 0; i < 2; i++)
+        canvas_text(scene->canvas, cut_top(&right, TEXT_LINE), ALIGN_LEFT,
+                    i == is_fixed ? FONT_BOLD : FONT_PLAIN, i == is_fixed ? COLOR_WHITE : COLOR_DIM,
+                    canvas_format(scene->canvas, "%-7s%s", i ? "after" : "before",
+                                  score_text(scene, &view->scores[i])));
+}
+
+static void draw_finding(Scene *scene, Box *box) {
+    const View *view = scene->view;
+    const Findings *findings = &scene->session->result.findings;
+    const Finding *finding = &findings->items[view->finding];
+    bool is_reached = finding->wave == view->setup.wave && finding->step <= scene->replay->step;
+    if (view->setup.lesson && !view->shows_answer && !view->edits.count && !is_reached) return;
+    const char *label = findings->count == 1 ? "! go there"
+                                             : canvas_format(scene->canvas, "! %zu of %zu",
+                                                             view->finding + 1, findings->count);
+    Box right = draw_banner(scene, box, COLOR_ALARM, finding_kind_name(finding->kind),
+                            finding->message, button_width(label), 1);
+    draw_button(scene, &right, label, false, ACTION_FINDING, FORWARD);
+}
+
+void draw_banners(Scene *scene, Box *box) {
+    const View *view = scene->view;
+    if (view->error.length) {
+        draw_banner(scene, box, COLOR_ALARM, "Not run", text_string(&view->error), 0, 1);
+        return;
+    }
+    if (!view->session) return;
+    if (view->setup.lesson) draw_lesson(scene, box);
+    if (scene->session->result.findings.count) draw_finding(scene, box);
+    if (scene->replay->cut_short)
+        draw_banner(scene, box, COLOR_ORANGE, "Cut short",
+                    canvas_format(scene->canvas, "Only the first %s steps can be shown: %s.",
+                                  format_count(scene, scene->replay->steps.count),
+                                  scene->replay->cut_short),
+                    0, 1);
+}

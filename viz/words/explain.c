@@ -1,0 +1,329 @@
+#include "viz/words/explain.h"
+
+#include "isa/text/print.h"
+#include "viz/replay/query.h"
+#include "viz/words/values.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+
+typedef struct {
+    Text *text;
+    const Replay *replay;
+    const Program *program;
+    const Instruction *instruction;
+    const OpcodeInfo *info;
+    unsigned lane;
+    uint64_t exec; /* beforehand */
+} Explainer;
+
+static void add_lane_count(Text *text, uint64_t lanes) {
+    text_printf(text, "%u lane%s", count_bits(lanes), plural(count_bits(lanes)));
+}
+
+static void add_operand_value(const Explainer *e, const Wave *wave, Operand operand,
+                              OperandType type) {
+    uint64_t bits = wave_read(wave, operand, e->lane);
+    if (type == TYPE_MASK) text_printf(e->text, "%u", (unsigned)(bits >> e->lane & 1));
+    else if (!operand_is_register(operand)) print_operand(e->text, e->program, operand, type);
+    else if ((uint32_t)bits == JUNK) text_add(e->text, "junk");
+    else {
+        text_printf(e->text, "%s%s", operand.neg ? "-" : "", operand.abs ? "|" : "");
+        value_add_bits(e->text, element_of_type(type, operand.dwords), RADIX_NATURAL, bits);
+        text_add(e->text, operand.abs ? "|" : "");
+    }
+}
+
+static bool is_word_character(char character) {
+    return isalnum((unsigned char)character) || character == '_';
+}
+
+/* Casts to a wider type serve the simulator, and would only clutter a sentence. */
+static const char *skip_widening(const char *at) {
+    while (string_starts_with(at, "(int64_t)") || string_starts_with(at, "(uint64_t)"))
+        at = strchr(at, ')') + 1;
+    return at;
+}
+
+/* The opcode's row calls its sources a, b and c, and its destination d. */
+static void add_meaning(const Explainer *e, bool as_values) {
+    const char *meaning = e->info->meaning;
+    for (const char *at = skip_widening(meaning); *at; at = skip_widening(at + 1)) {
+        bool stands_alone =
+            (at == meaning || !is_word_character(at[-1])) && !is_word_character(at[1]);
+        int which = stands_alone && *at >= 'a' && *at <= 'd' ? *at - 'a' : -1;
+        Operand operand = which < 0    ? (Operand){0}
+                          : which == 3 ? e->instruction->dst[0]
+                                       : e->instruction->src[which];
+        if (!operand.kind) {
+            text_add_char(e->text, *at);
+            continue;
+        }
+        OperandType type = which == 3 ? e->info->dst[0] : e->info->src[which];
+        if (as_values) add_operand_value(e, e->replay->before.wave, operand, type);
+        else print_operand(e->text, e->program, operand, type);
+    }
+}
+
+static void add_destination(const Explainer *e) {
+    if (e->instruction->dst[0].kind)
+        print_operand(e->text, e->program, e->instruction->dst[0], e->info->dst[0]);
+    else text_add(e->text, "exec");
+}
+
+static void explain_vector(const Explainer *e) {
+    Text *text = e->text;
+    const Wave *now = e->replay->now.wave;
+    Operand result = e->instruction->dst[0];
+    bool is_compare = e->info->format == FORMAT_VOPC;
+    if (e->info->flags & IGNORES_EXEC) text_add(text, "Whatever EXEC holds, ");
+    else if (e->info->flags & CROSSES_LANES) text_add(text, "Across lanes, ");
+    else if (!e->exec) text_add(text, "No lane is live, yet the wave issues ");
+    else if (count_bits(e->exec) == 1) text_add(text, "In the one live lane, ");
+    else text_printf(text, "In each of the %u live lanes, ", count_bits(e->exec));
+    bool is_prose = e->info->flags & CROSSES_LANES || strstr(e->info->meaning, "d = ");
+    if (!is_prose) {
+        add_destination(e);
+        text_add(text, is_compare ? " gets the bit (" : " = ");
+    }
+    add_meaning(e, false);
+    if (is_compare) {
+        text_add(text, "): true in ");
+        add_lane_count(text, wave_mask(now, result.kind ? result.index : REG_EXEC) & e->exec);
+    }
+    text_add(text, ".");
+    if (is_prose || !(e->exec >> e->lane & 1)) return;
+    text_printf(text, " Lane %u: ", e->lane);
+    add_meaning(e, true);
+    text_add(text, " → ");
+    if (is_compare)
+        text_add(text, wave_mask(now, result.kind ? result.index : REG_EXEC) >> e->lane & 1
+                           ? "true"
+                           : "false");
+    else add_operand_value(e, now, result, e->info->dst[0]);
+    text_add(text, ".");
+}
+
+static void add_element(const Explainer *e, Extent extent) {
+    const Area *area = &e->replay->pages.areas.items[extent.area];
+    unsigned size = element_size(area->element);
+    if (area->is_argument && extent.offset % size == 0)
+        text_printf(e->text, "%s[%zu]", area->name, extent.offset / size);
+    else text_printf(e->text, "byte %zu of %s", extent.offset, area->name);
+    if (extent.size != size) return;
+    text_add(e->text, e->info->access == ACCESS_LOAD ? ", which is " : ", which is now ");
+    element_add_value(e->text, area->element, load_bytes(area->bytes + extent.offset, size));
+}
+
+static void explain_access(const Explainer *e) {
+    static const char *const verbs[] = {
+        [ACCESS_LOAD] = "loads", [ACCESS_STORE] = "stores", [ACCESS_ATOMIC] = "atomically updates"};
+    Text *text = e->text;
+    bool is_scalar = e->info->format == FORMAT_SMEM;
+    if (is_scalar) text_add(text, "Once, whatever EXEC holds, the wave");
+    else if (!e->exec) text_add(text, "No lane is live, so none");
+    else if (count_bits(e->exec) == 1) text_add(text, "The one live lane");
+    else text_printf(text, "Each of the %u live lanes", count_bits(e->exec));
+    text_printf(text, " %s %u byte%s", verbs[e->info->access], e->info->bytes,
+                plural(e->info->bytes));
+    if (e->instruction->dst[0].kind) {
+        text_add(text, e->info->access == ACCESS_LOAD ? " into " : ", and keeps the old value in ");
+        add_destination(e);
+    } else if (e->info->access == ACCESS_STORE) {
+        text_add(text, " from ");
+        print_operand(text, e->program, e->instruction->src[SRC_DATA], TYPE_ANY);
+    }
+    Extent extent;
+    if (pages_locate(&e->replay->pages, &e->replay->access, is_scalar ? 0 : e->lane, 0, &extent)) {
+        if (is_scalar) text_add(text, ", from ");
+        else text_printf(text, ". Lane %u: ", e->lane);
+        add_element(e, extent);
+    }
+    text_add(text, ".");
+}
+
+static void explain_scalar(const Explainer *e) {
+    Text *text = e->text;
+    const Wave *now = e->replay->now.wave;
+    bool is_about_masks =
+        instruction_writes_exec(e->instruction) ||
+        (e->instruction->origin.role && e->instruction->origin.role != ROLE_UNIFORM);
+    if (!is_about_masks) text_add(text, "Once for the wave, whatever EXEC holds: ");
+    if (strstr(e->info->meaning, "d = ") == e->info->meaning ||
+        !print_equation(text, e->program, e->instruction))
+        add_meaning(e, false);
+    if (is_about_masks) {
+        text_add(text, ".");
+        return;
+    }
+    if (e->instruction->dst[0].kind == OPERAND_SGPR &&
+        e->instruction->src[0].kind != OPERAND_CONSTANT) {
+        text_add(text, " → ");
+        add_operand_value(e, now, e->instruction->dst[0], e->info->dst[0]);
+    } else if (e->info->flags & WRITES_SCC) text_printf(text, " → SCC is %u", now->sgpr[REG_SCC]);
+    text_add(text, ".");
+}
+
+static void explain_control(const Explainer *e) {
+    size_t start = e->text->length;
+    add_meaning(e, false);
+    if (e->text->length > start) e->text->bytes[start] = (char)toupper(e->text->bytes[start]);
+    if (e->info->flags & BRANCHES && !(e->info->flags & NEVER_FALLS_THROUGH))
+        text_add(e->text,
+                 e->replay->steps.items[e->replay->step].taken ? ": taken" : ": not taken");
+    text_add(e->text, ".");
+}
+
+static void add_exec_change(const Explainer *e) {
+    uint64_t after = e->replay->now.lanes->exec;
+    uint64_t stopped = e->exec & ~after, resumed = after & ~e->exec;
+    if (!stopped && !resumed) {
+        if (instruction_writes_exec(e->instruction)) text_add(e->text, " EXEC stays as it was.");
+        return;
+    }
+    text_add(e->text, " ");
+    if (stopped) {
+        add_lane_count(e->text, stopped);
+        text_printf(e->text, " stop%s%s", count_bits(stopped) == 1 ? "s" : "",
+                    resumed ? " and " : "");
+    }
+    if (resumed) {
+        add_lane_count(e->text, resumed);
+        text_printf(e->text, " resume%s", count_bits(resumed) == 1 ? "s" : "");
+    }
+    text_printf(e->text, ", so %u %s live.", count_bits(after),
+                count_bits(after) == 1 ? "is" : "are");
+}
+
+/* A loop's role covers both its start and its back edge. */
+static const char *purpose(const Instruction *instruction) {
+    if (instruction->origin.role != ROLE_LOOP) return role_sentence(instruction->origin.role);
+    return opcode_has(instruction->opcode, BRANCHES)
+               ? "the wave goes round again while any lane is left"
+               : role_sentence(ROLE_BEGIN);
+}
+
+void explain_step(Text *text, const Replay *replay, unsigned lane) {
+    const Instruction *instruction = replay_instruction(replay, replay->step);
+    const OpcodeInfo *info = instruction_info(instruction);
+    Explainer e = {text,
+                   replay,
+                   replay->dispatch.program,
+                   instruction,
+                   info,
+                   lane,
+                   replay_exec_before(replay, replay->step)};
+    if (instruction->origin.role)
+        text_printf(text, "[%s] %c%s. ", role_word(instruction->origin.role),
+                    toupper(*purpose(instruction)), purpose(instruction) + 1);
+    if (info->access) explain_access(&e);
+    else if (info->flags & (BRANCHES | HAS_EFFECT)) explain_control(&e);
+    else if (format_is_vector(info->format)) explain_vector(&e);
+    else explain_scalar(&e);
+    if (instruction->dual) {
+        Explainer second = e;
+        second.instruction = instruction->dual;
+        second.info = instruction_info(instruction->dual);
+        text_add(text, " With it, ");
+        add_destination(&second);
+        text_add(text, " = ");
+        add_meaning(&second, false);
+        text_add(text, ".");
+    }
+    add_exec_change(&e);
+    for (size_t i = 0; i < replay->edit_count; i++) {
+        if (replay->edits[i].step != replay->step) continue;
+        text_add(text, " You edited ");
+        print_register(text, e.program->mode.target, replay->edits[i].registers);
+        text_add(text, " here.");
+    }
+}
+
+const char *explain_cause(Cause cause) {
+    static const char *const phrases[CAUSE_COUNT] = {
+        [CAUSE_ISSUE] = "for its unit to be free",
+        [CAUSE_DEPENDENCY] = "for an earlier result",
+        [CAUSE_MASK] = "for a mask to pass between the VALU and the SALU",
+        [CAUSE_BRANCH] = "for the branch before it",
+        [CAUSE_MEMORY] = "for memory",
+        [CAUSE_BARRIER] = "at the barrier",
+        [CAUSE_CONTENTION] = "while other waves had the SIMD"};
+    return phrases[cause];
+}
+
+void explain_wait(Text *text, const Replay *replay) {
+    const Step *step = &replay->steps.items[replay->step];
+    text_printf(text, "Issued at cycle %" PRIu64, step->cycle);
+    if (step->waited)
+        text_printf(text, ", after waiting %u cycle%s %s", step->waited, plural(step->waited),
+                    explain_cause(step->cause));
+    if (step->contended)
+        text_printf(text, ", %s %u cycle%s %s", step->waited ? "and" : "after waiting",
+                    step->contended, plural(step->contended), explain_cause(CAUSE_CONTENTION));
+    text_add(text, step->waited || step->contended ? "." : ", with no wait.");
+}
+
+static void add_place(Text *text, const Replay *replay, uint32_t step, bool wants_instruction) {
+    const Instruction *instruction = replay_instruction(replay, step);
+    if (wants_instruction) {
+        text_add(text, " by ");
+        opcode_add_name(text, instruction->opcode, replay->dispatch.program->mode.target);
+    }
+    if (instruction->origin.span.line)
+        text_printf(text, " on line %u", instruction->origin.span.line);
+    else text_printf(text, " on assembly line %u", instruction->line);
+}
+
+static void add_holder(Text *text, const Replay *replay, unsigned lane) {
+    MaskStack stack = mask_stack(text->arena, replay);
+    VEC_FOR(level, &stack) {
+        if (!(level->lanes >> lane & 1) || !level->holder.kind) continue;
+        text_add(text, " Its bit is kept in ");
+        print_register(text, replay->dispatch.program->mode.target, level->holder);
+        text_add(text, ".");
+    }
+}
+
+static void explain_parking(Text *text, const Replay *replay, unsigned lane) {
+    Parking parking = replay->now.lanes->parked[lane];
+    text_printf(text, "Lane %u is off: %s", lane, lane_state_info(parking.state)->reason);
+    if (parking.state == LANE_UNLAUNCHED) {
+        text_add(text, ", since its work-group has too few work-items to fill this wave.");
+        return;
+    }
+    if (parking.state != LANE_EDITED)
+        add_place(text, replay, parking.step, parking.state == LANE_OFF);
+    uint32_t iteration = parking.state == LANE_EDITED ? 0 : find_iteration(replay, parking.step);
+    if (iteration) text_printf(text, " in iteration %u", iteration);
+    text_printf(text, " (since step %u).", parking.step);
+    add_holder(text, replay, lane);
+    uint32_t resumption = find_resumption(replay, 1ULL << lane);
+    if (resumption == NO_STEP) {
+        text_add(text, replay->cut_short ? " It does not resume within the recording."
+                                         : " It never resumes.");
+        return;
+    }
+    text_printf(text, " It resumes at step %u,", resumption);
+    add_place(text, replay, resumption, false);
+    text_add(text, ".");
+}
+
+void explain_lane(Text *text, const Replay *replay, unsigned lane) {
+    LaneState state = lanes_state(replay->now.lanes, lane);
+    if (!lane_state_is_on(state)) {
+        explain_parking(text, replay, lane);
+        return;
+    }
+    if (state != LANE_LIVE) {
+        text_printf(text, "Lane %u is in EXEC, but %s.", lane, lane_state_info(state)->reason);
+        return;
+    }
+    uint32_t stop = find_stop(replay, lane);
+    text_printf(text, "Lane %u is live", lane);
+    if (stop == NO_STEP) text_add(text, replay->cut_short ? "" : ", and stays so to the end");
+    else {
+        text_printf(text, ". It next stops at step %u,", stop);
+        add_place(text, replay, stop, false);
+    }
+    text_add(text, ".");
+}

@@ -1,0 +1,13 @@
+/* The current step of a replay, in words. */
+#pragma once
+
+#include "viz/replay/replay.h"
+
+/* What the instruction did, with its real operands, and with `lane` as the example. */
+void explain_step(Text *text, const Replay *replay, unsigned lane);
+/* When it issued and what it waited for. */
+void explain_wait(Text *text, const Replay *replay);
+/* Whether the lane is live; and if not, why, since when, and where it resumes. */
+void explain_lane(Text *text, const Replay *replay, unsigned lane);
+/* Completes "waited 4 cycles ". */
+const char *explain_cause(Cause cause);
