@@ -8,8 +8,7 @@ enum { MAX_THREADS = 256 };
 const OptionSpec simulation_options[] = {
     {"--fast", NULL, "results only, with no cycle model", 0},
     {"--threads", "N", "with --fast, share out the work-groups (default 1)", 0},
-    {"--cus", "N", "compute units for the cycle model (default: the whole chip)",
-     OPTION_IN_COMMENT},
+    {"--cus", "N", "compute units for the cycle model (default: the whole chip)", 0},
     MACHINE_OPTION,
     {"--check", NULL,
      "also look for uninitialized values, missing waits, races and\nbarrier divergence", 0},

@@ -45,15 +45,22 @@ typedef struct {
     Pipeline pipeline;
 } WaveSlot;
 
+/* Waves by what they need next: a port, or to leave. Their bits go by rank: within each SIMD's
+ * sixteen, the oldest wave has the lowest. */
+enum { LEAVING = PORT_COUNT, NEED_COUNT };
+typedef struct {
+    uint64_t needing[NEED_COUNT];
+} WaveSets;
+
 typedef struct {
     Cycle now; /* NEVER when nothing is left to do */
     unsigned first_simd, group_count;
-    uint64_t occupied;
-    /* Waves that are not yet ready: in the wheel by their cycle if that is near, else far. */
-    uint64_t wheel[WHEEL_CYCLES], wheel_used, far;
+    uint64_t occupied; /* slots */
+    /* A wave that is not yet ready is in the wheel, by its cycle, if that is near. */
+    WaveSets ready, wheel[WHEEL_CYCLES];
+    uint64_t wheel_used;
+    uint64_t far; /* the slots of the others */
     Cycle far_due;
-    /* Ready waves go by rank: within each SIMD's bits, the oldest is the lowest. */
-    uint64_t ready[PORT_COUNT];
     uint8_t slot_of_rank[UNIT_SLOTS];
     Simd simds[MAX_UNIT_SIMDS];
     MemoryPath paths[2];

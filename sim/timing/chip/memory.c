@@ -21,9 +21,14 @@ static uint32_t line_tag(uint64_t line) {
     return ((uint32_t)line + (uint32_t)(line >> 24) * 0x9e3779b1U) | UINT32_C(1) << 31;
 }
 
+static uint32_t set_of(const Cache *cache, uint32_t tag) {
+    uint32_t mask = cache->set_count - 1;
+    return cache->set_count & mask ? tag % cache->set_count : tag & mask;
+}
+
 /* Brings the line to the front of its set, in place of the oldest if it was not there. */
 static CacheLine *cache_touch(const Cache *cache, uint32_t tag, bool *hit) {
-    CacheLine *set = cache->lines + (size_t)(tag % cache->set_count) * CACHE_WAYS;
+    CacheLine *set = cache->lines + (size_t)set_of(cache, tag) * CACHE_WAYS;
     CacheLine moving = set[0];
     for (unsigned way = 1; way < CACHE_WAYS && moving.tag != tag; way++) {
         CacheLine older = set[way];
@@ -88,14 +93,15 @@ static void add_line(Lines *lines, uint64_t line) {
 static void coalesce(const Machine *machine, const MemoryAccess *access, unsigned wave_size,
                      uint32_t scratch_id, Lines *lines) {
     unsigned shift = (unsigned)__builtin_ctz((unsigned)machine->line_bytes);
-    uint64_t previous = UINT64_MAX;
+    uint64_t held = 0, room = 0; /* addresses whose bytes all lie in the last line added */
     lines->count = 0, lines->seen = 0;
     FOR_LANES(lane, access->lanes & ~access->lds_lanes & ~access->scratch_lanes) {
-        uint64_t first = access->addresses[lane] >> shift,
-                 last = (access->addresses[lane] + access->bytes - 1) >> shift;
-        if (first != previous) add_line(lines, first);
-        if (last != first) add_line(lines, last);
-        previous = last;
+        uint64_t address = access->addresses[lane];
+        if (address - held < room) continue;
+        uint64_t last = (address + access->bytes - 1) >> shift;
+        for (uint64_t line = address >> shift; line <= last; line++) add_line(lines, line);
+        held = last << shift;
+        room = (uint64_t)MAX(machine->line_bytes - (int32_t)access->bytes + 1, 0);
     }
     FOR_LANES(lane, access->lanes & access->scratch_lanes)
         for (uint64_t byte = 0; byte < access->bytes; byte += 4) {

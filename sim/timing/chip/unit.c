@@ -12,14 +12,15 @@ static unsigned lowest(uint64_t bits) {
     return (unsigned)__builtin_ctzll(bits);
 }
 
-static void sleep_until_ready(Unit *unit, unsigned index) {
-    Cycle due = unit->slots[index]->ready;
-    if (due - unit->now < WHEEL_CYCLES) {
-        unit->wheel[(uint64_t)due % WHEEL_CYCLES] |= UINT64_C(1) << index;
-        unit->wheel_used |= UINT64_C(1) << (uint64_t)due % WHEEL_CYCLES;
+static inline void sleep_until_ready(Unit *unit, unsigned index) {
+    const WaveSlot *slot = unit->slots[index];
+    if (slot->ready - unit->now < WHEEL_CYCLES) {
+        unsigned place = (uint64_t)slot->ready % WHEEL_CYCLES;
+        unit->wheel[place].needing[slot->op ? slot->op->port : LEAVING] |= slot->rank_bit;
+        unit->wheel_used |= UINT64_C(1) << place;
     } else {
         unit->far |= UINT64_C(1) << index;
-        unit->far_due = MIN(unit->far_due, due);
+        unit->far_due = MIN(unit->far_due, slot->ready);
     }
 }
 
@@ -27,12 +28,14 @@ static void charge(Cycles *cycles, Cause cause, Cycle count) {
     cycles->by_cause[cause] += (uint64_t)count;
 }
 
-/* False if the wave stops instead. */
-static bool execute(Chip *chip, Wave *wave, StepRecord *record) {
-    if (!wave_peek(wave, record)) return false;
+static inline void execute(Chip *chip, Wave *wave, StepRecord *record) {
     chip->steps++;
-    run_observed_step(chip->options, wave, record, chip->tallies);
-    return true;
+    if (chip->options->observers.count) {
+        run_observed_step(chip->options, wave, record, chip->tallies);
+        return;
+    }
+    tally_step(chip->tallies, chip->dispatch, wave->pc, record->exec);
+    wave_step(wave, record);
 }
 
 static StepTiming timing_at(const Unit *unit, unsigned index, Cycle cycle) {
@@ -47,7 +50,8 @@ static bool skip_to_issue(Chip *chip, Unit *unit, unsigned index) {
     while (slot->op->kind >= KIND_DELAY) {
         StepRecord record;
         record.timing = timing_at(unit, index, MAX(slot->last_issue, 0));
-        if (!execute(chip, slot->wave, &record)) return false;
+        if (!wave_peek(slot->wave, &record)) return false;
+        execute(chip, slot->wave, &record);
         pipeline_take_hint(&slot->pipeline, slot->op);
         slot->op = &chip->ops[slot->wave->pc->index];
     }
@@ -66,7 +70,7 @@ static void drain(const Chip *chip, Unit *unit, unsigned index) {
 }
 
 /* Finds when the wave can next issue. False if it has stopped, for good or at a barrier. */
-static bool schedule(Chip *chip, Unit *unit, unsigned index) {
+static inline __attribute__((always_inline)) bool schedule(Chip *chip, Unit *unit, unsigned index) {
     WaveSlot *slot = unit->slots[index];
     Wave *wave = slot->wave;
     if (wave->state == WAVE_RUNNING) {
@@ -103,7 +107,17 @@ static void time_access(Chip *chip, Unit *unit, unsigned index, const StepRecord
     pipeline_count_access(&slot->pipeline, slot->op, end);
 }
 
-static void issue(Chip *chip, Unit *unit, unsigned index) {
+static void describe_timing(const Unit *unit, unsigned index, Cycle waited, int32_t busy,
+                            StepTiming *timing) {
+    const WaveSlot *slot = unit->slots[index];
+    *timing = timing_at(unit, index, unit->now);
+    timing->waited = (uint32_t)MIN(waited, UINT32_MAX);
+    timing->contended = (uint32_t)MIN(unit->now - slot->ready, UINT32_MAX);
+    timing->cause = (uint8_t)slot->cause;
+    timing->busy = (uint32_t)busy;
+}
+
+static inline void issue(Chip *chip, Unit *unit, unsigned index) {
     const Machine *machine = chip->machine;
     WaveSlot *slot = unit->slots[index];
     Wave *wave = slot->wave;
@@ -115,60 +129,62 @@ static void issue(Chip *chip, Unit *unit, unsigned index) {
         return;
     }
     Cycle now = unit->now, waited = slot->ready - slot->last_issue - machine->issue_period;
-    record.timing = timing_at(unit, index, now);
-    record.timing.waited = (uint32_t)MIN(waited, UINT32_MAX);
-    record.timing.contended = (uint32_t)MIN(now - slot->ready, UINT32_MAX);
-    record.timing.cause = (uint8_t)slot->cause;
-    record.timing.busy = (uint32_t)pipeline_issue(machine, &unit->simds[index / MAX_SIMD_SLOTS],
-                                                  &slot->pipeline, op, now, record.exec);
-    slot->last_charged = &chip->spent[wave->pc->index];
-    charge(slot->last_charged, CAUSE_ISSUE, machine->issue_period);
-    charge(slot->last_charged, slot->cause, waited);
-    charge(slot->last_charged, CAUSE_CONTENTION, now - slot->ready);
+    int32_t busy = pipeline_issue(machine, &unit->simds[index / MAX_SIMD_SLOTS], &slot->pipeline,
+                                  op, now, record.exec);
+    Cycles *spent = slot->last_charged = &chip->spent[wave->pc->index];
+    charge(spent, CAUSE_ISSUE, machine->issue_period);
+    charge(spent, slot->cause, waited);
+    charge(spent, CAUSE_CONTENTION, now - slot->ready);
     slot->last_issue = now;
 
-    chip->steps++;
-    run_observed_step(chip->options, wave, &record, chip->tallies);
+    if (chip->options->observers.count) describe_timing(unit, index, waited, busy, &record.timing);
+    execute(chip, wave, &record);
     if (op->kind == KIND_MEMORY) time_access(chip, unit, index, &record);
     if (record.taken)
         pipeline_jump(machine, &slot->pipeline, now, record.address, wave->pc->address);
     if (!schedule(chip, unit, index)) try_barrier(chip, unit, slot->resident);
 }
 
-static void issue_oldest(Chip *chip, Unit *unit, uint64_t candidates) {
-    unsigned index = unit->slot_of_rank[lowest(candidates)];
-    unit->ready[unit->slots[index]->op->port] &= ~(candidates & -candidates);
-    issue(chip, unit, index);
+/* The lowest bit of each SIMD's sixteen. */
+static uint64_t oldest_of_each_simd(uint64_t ranks) {
+    const uint64_t firsts = UINT64_C(0x0001000100010001), lasts = firsts << (MAX_SIMD_SLOTS - 1);
+    return ranks & ~((ranks | lasts) - firsts);
 }
 
-/* Returns when a wave that is left waiting for a port may have it. */
-static Cycle issue_on_simd(Chip *chip, Unit *unit, unsigned simd) {
-    const Cycle *free = unit->simds[simd].free;
-    const uint64_t *ready = unit->ready;
-    uint64_t own = simd_slots(simd);
-    Cycle now = unit->now, next = NEVER;
-    if ((ready[PORT_VALU] | ready[PORT_TRANS]) & own) {
-        uint64_t able =
-            (ready[PORT_VALU] | (free[PORT_TRANS] <= now ? ready[PORT_TRANS] : 0)) & own;
-        if (able && free[PORT_VALU] <= now) issue_oldest(chip, unit, able);
-        if (ready[PORT_TRANS] & own) next = MAX(free[PORT_VALU], free[PORT_TRANS]);
-        if (ready[PORT_VALU] & own) next = free[PORT_VALU];
-    }
-    for (Port port = PORT_SCALAR; port <= PORT_MEMORY; port++) {
-        if (!(ready[port] & own)) continue;
-        if (free[port] <= now) issue_oldest(chip, unit, ready[port] & own);
-        if (ready[port] & own) next = MIN(next, free[port]);
-    }
-    while (ready[PORT_NONE] & own) issue_oldest(chip, unit, ready[PORT_NONE] & own);
-    return next;
+static inline uint64_t simds_with_free(const Unit *unit, Port port) {
+    uint64_t ranks = 0;
+#pragma GCC unroll 4
+    for (unsigned simd = 0; simd < MAX_UNIT_SIMDS; simd++)
+        ranks |= simd_slots(simd) & -(uint64_t)(unit->simds[simd].free[port] <= unit->now);
+    return ranks;
+}
+
+/* Takes the waves that issue in this cycle out of the ready ones. It has no branches, because which
+ * ports are free is as good as random to the host. */
+static uint64_t arbitrate(Unit *unit) {
+    uint64_t *ready = unit->ready.needing;
+    uint64_t vector = ready[PORT_VALU];
+    if (ready[PORT_TRANS]) vector |= ready[PORT_TRANS] & simds_with_free(unit, PORT_TRANS);
+    uint64_t chosen = oldest_of_each_simd(vector & simds_with_free(unit, PORT_VALU)) |
+                      oldest_of_each_simd(ready[PORT_SCALAR] & simds_with_free(unit, PORT_SCALAR)) |
+                      oldest_of_each_simd(ready[PORT_MEMORY] & simds_with_free(unit, PORT_MEMORY)) |
+                      ready[PORT_NONE];
+    for (unsigned need = 0; need < NEED_COUNT; need++) ready[need] &= ~chosen;
+    return chosen;
+}
+
+static void close_ranks(WaveSets *sets, uint64_t younger) {
+    for (uint64_t *set = sets->needing; set < sets->needing + NEED_COUNT; set++)
+        *set = (*set & ~younger) | (*set & younger) >> 1;
 }
 
 /* Moves each younger wave of the SIMD up a rank. */
 static void give_up_rank(Unit *unit, unsigned index) {
     uint64_t bit = unit->slots[index]->rank_bit, own = simd_slots(index / MAX_SIMD_SLOTS);
     uint64_t younger = own & ~(bit | (bit - 1));
-    for (Port port = 0; port < PORT_COUNT; port++)
-        unit->ready[port] = (unit->ready[port] & ~younger) | (unit->ready[port] & younger) >> 1;
+    unit->ready.needing[LEAVING] &= ~bit;
+    close_ranks(&unit->ready, younger);
+    FOR_LANES(place, unit->wheel_used) close_ranks(&unit->wheel[place], younger);
     FOR_LANES(other, unit->occupied & own) {
         WaveSlot *slot = unit->slots[other];
         if (slot->rank_bit & younger)
@@ -193,55 +209,44 @@ static void retire(Chip *chip, Unit *unit, unsigned index) {
     }
 }
 
-static uint64_t take_due_waves(Unit *unit) {
+static void wake(Unit *unit) {
+    if (unit->far_due <= unit->now) {
+        uint64_t far = unit->far;
+        unit->far = 0;
+        unit->far_due = NEVER;
+        FOR_LANES(index, far) sleep_until_ready(unit, (unsigned)index);
+    }
     unsigned place = (uint64_t)unit->now % WHEEL_CYCLES;
-    uint64_t due = unit->wheel[place];
-    unit->wheel[place] = 0;
+    for (unsigned need = 0; need < NEED_COUNT; need++)
+        unit->ready.needing[need] |= unit->wheel[place].needing[need];
+    unit->wheel[place] = (WaveSets){0};
     unit->wheel_used &= ~(UINT64_C(1) << place);
-    if (unit->far_due > unit->now) return due;
-    uint64_t far = unit->far;
-    unit->far = 0;
-    unit->far_due = NEVER;
-    FOR_LANES(index, far) {
-        if (unit->slots[index]->ready == unit->now) due |= UINT64_C(1) << index;
-        else sleep_until_ready(unit, (unsigned)index);
-    }
-    return due;
 }
 
-/* True if a wave has left. */
-static bool wake(Chip *chip, Unit *unit) {
-    bool any_left = false;
-    FOR_LANES(index, take_due_waves(unit)) {
-        const WaveSlot *slot = unit->slots[index];
-        if (slot->op) unit->ready[slot->op->port] |= slot->rank_bit;
-        else retire(chip, unit, (unsigned)index);
-        any_left |= !slot->op;
-    }
-    return any_left;
-}
-
-static Cycle next_wake(const Unit *unit) {
-    if (!unit->wheel_used) return unit->far_due;
+/* When a wave next becomes ready, or gets a port that it waits for. */
+static Cycle next_event(const Unit *unit) {
     unsigned place = (uint64_t)unit->now % WHEEL_CYCLES;
     uint64_t from_now = unit->wheel_used >> place | unit->wheel_used << (-place % WHEEL_CYCLES);
-    return MIN(unit->far_due, unit->now + lowest(from_now));
+    Cycle next = from_now ? MIN(unit->far_due, unit->now + lowest(from_now)) : unit->far_due;
+    for (Port port = 0; port < PORT_NONE; port++)
+        FOR_LANES(rank, oldest_of_each_simd(unit->ready.needing[port])) {
+            const Cycle *free = unit->simds[rank / MAX_SIMD_SLOTS].free;
+            next = MIN(next, MAX(free[port], free[port == PORT_TRANS ? PORT_VALU : port]));
+        }
+    return next;
 }
 
 void unit_run(Chip *chip, Unit *unit, Cycle until) {
+    const uint64_t *leaving = &unit->ready.needing[LEAVING];
     while (unit->now < until) {
-        if (wake(chip, unit) && unit_has_room(chip, unit)) return;
-        uint64_t ready = 0;
-        for (Port port = 0; port < PORT_COUNT; port++) ready |= unit->ready[port];
-        Cycle next = NEVER;
-        while (ready) {
-            unsigned simd = lowest(ready) / MAX_SIMD_SLOTS;
-            Cycle again = issue_on_simd(chip, unit, simd);
-            next = MIN(next, again);
-            ready &= ~simd_slots(simd);
+        wake(unit);
+        if (*leaving) {
+            while (*leaving) retire(chip, unit, unit->slot_of_rank[lowest(*leaving)]);
+            if (unit_has_room(chip, unit)) return;
         }
-        Cycle woken = next_wake(unit);
-        unit->now = MAX(MIN(next, woken), unit->now + 1);
+        uint64_t chosen = arbitrate(unit);
+        FOR_LANES(rank, chosen) issue(chip, unit, unit->slot_of_rank[rank]);
+        unit->now = chosen ? unit->now + 1 : next_event(unit);
     }
 }
 

@@ -69,7 +69,10 @@ static void read_sources(Builder *builder, bool is_queued) {
 
 static void wait_for_valu_scalars(Builder *builder, unsigned uses) {
     int32_t delay = builder->machine->valu_to_salu;
-    if (uses & (USES_SGPR | USES_VCC)) wait_for(builder, CLOCK_VALU_WROTE_SGPR, delay, CAUSE_MASK);
+    if (uses & (USES_SGPR | USES_VCC)) {
+        wait_for(builder, CLOCK_VALU_WROTE_SGPR, delay, CAUSE_DEPENDENCY);
+        wait_for(builder, CLOCK_VALU_WROTE_MASK, delay, CAUSE_MASK);
+    }
     if (uses & USES_VCC) wait_for(builder, CLOCK_VALU_WROTE_VCC, delay, CAUSE_MASK);
     if (uses & USES_EXEC) wait_for(builder, CLOCK_VALU_WROTE_EXEC, delay, CAUSE_MASK);
 }
@@ -146,7 +149,11 @@ static void write_valu_results(Builder *builder) {
     }
     Links *signals = &builder->signals;
     add_link(signals, CLOCK_VALU_RAN, slower);
-    if (builder->writes & USES_SGPR) add_link(signals, CLOCK_VALU_WROTE_SGPR, finish);
+    if (builder->writes & USES_SGPR)
+        add_link(signals,
+                 builder->info->format == FORMAT_VOPC ? CLOCK_VALU_WROTE_MASK
+                                                      : CLOCK_VALU_WROTE_SGPR,
+                 finish);
     if (builder->writes & USES_VCC) add_link(signals, CLOCK_VALU_WROTE_VCC, finish);
     if (builder->writes & USES_EXEC) add_link(signals, CLOCK_VALU_WROTE_EXEC, finish);
     if (builder->reads & (USES_SGPR | USES_VCC) && machine->valu_read_to_salu)
@@ -327,6 +334,10 @@ void timed_target_cover(TimedTarget *target, const Instruction *instruction) {
     cover(target, effects.writes, effects.write_count);
 }
 
+static void pad(Links *links, unsigned length, uint32_t clock) {
+    while (links->count < length) links->items[links->count++] = (Link){clock, 0};
+}
+
 static Link *append(Link *end, const Links *links, uint8_t *count) {
     memcpy(end, links->items, sizeof(Link) * links->count);
     *count = links->count;
@@ -346,6 +357,9 @@ TimedOp timed_op(Arena *arena, const TimedTarget *target, const Instruction *ins
     builder.reads = scalar_uses(builder.effects.reads, builder.effects.read_count);
     builder.writes = scalar_uses(builder.effects.writes, builder.effects.write_count);
     build(&builder);
+    pad(&builder.waits, USUAL_WAITS, CLOCK_NEVER_SET);
+    pad(&builder.results, USUAL_RESULTS, CLOCK_NEVER_READ);
+    pad(&builder.signals, USUAL_SIGNALS, CLOCK_NEVER_READ);
 
     TimedOp *op = &builder.op;
     Link *end = NEW_ARRAY(arena, Link,

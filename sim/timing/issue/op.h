@@ -27,6 +27,8 @@ static inline Cause bound_cause(Bound packed) {
 /* Between units, hardware counts the writes under way and does not compare register numbers. So
  * one clock stands for all SGPRs. Those of single registers follow these. */
 enum {
+    CLOCK_NEVER_SET,
+    CLOCK_NEVER_READ,
     CLOCK_VALU_FREE,
     CLOCK_TRANS_FREE,
     CLOCK_VALU_QUEUE, /* has room */
@@ -36,6 +38,7 @@ enum {
     CLOCK_LDS_FREE,
     CLOCK_VALU_RAN,
     CLOCK_VALU_WROTE_SGPR,
+    CLOCK_VALU_WROTE_MASK, /* the same interlock, told apart for the report */
     CLOCK_VALU_WROTE_VCC,
     CLOCK_VALU_WROTE_EXEC,
     CLOCK_VALU_READ_SGPR,
@@ -79,6 +82,9 @@ typedef struct {
 } Link;
 
 enum { NO_BANK = -1 };
+
+/* Lists are padded to these lengths, since a loop of varying length costs the host more. */
+enum { USUAL_WAITS = 8, USUAL_RESULTS = 3, USUAL_SIGNALS = 2 };
 
 typedef struct {
     /* The waits, the operands, the results and the signals, one list after another.

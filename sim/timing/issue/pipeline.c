@@ -57,12 +57,17 @@ static Cycle use_hint(const Machine *machine, Pipeline *pipeline) {
     return MAX(end, second_end);
 }
 
+static inline Bound wait_for_link(const Pipeline *pipeline, Link link, Bound ready) {
+    Bound wait = bound(pipeline->clocks[link.clock], CAUSE_ISSUE) + link.offset;
+    return MAX(ready, wait);
+}
+
 Bound pipeline_ready(const Machine *machine, Pipeline *pipeline, const TimedOp *op) {
     Bound ready = pipeline->next;
-    for (const Link *link = op->links, *end = link + op->wait_count; link < end; link++) {
-        Bound wait = bound(pipeline->clocks[link->clock], CAUSE_ISSUE) + link->offset;
-        ready = MAX(ready, wait);
-    }
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < USUAL_WAITS; i++) ready = wait_for_link(pipeline, op->links[i], ready);
+    for (unsigned i = USUAL_WAITS; i < op->wait_count; i++)
+        ready = wait_for_link(pipeline, op->links[i], ready);
     if (pipeline->hint) {
         Bound wait = bound(use_hint(machine, pipeline), CAUSE_DEPENDENCY);
         ready = MAX(ready, wait);
@@ -78,15 +83,23 @@ Bound pipeline_ready(const Machine *machine, Pipeline *pipeline, const TimedOp *
     return ready;
 }
 
-static void set_clocks(Pipeline *pipeline, const Link *link, unsigned count, Cycle start) {
-    for (const Link *end = link + count; link < end; link++) {
-        Cycle *clock = &pipeline->clocks[link->clock];
-        *clock = MAX(*clock, start + link->offset);
-    }
-}
-
 static const Link *results_of(const TimedOp *op) {
     return op->links + op->wait_count + op->operand_count;
+}
+
+static inline void set_clock(Cycle *clocks, Link link, Cycle start) {
+    clocks[link.clock] = MAX(clocks[link.clock], start + link.offset);
+}
+
+static inline void set_clocks(Cycle *clocks, const Link *links, unsigned usual, unsigned count,
+                              Cycle start) {
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < usual; i++) set_clock(clocks, links[i], start);
+    for (unsigned i = usual; i < count; i++) set_clock(clocks, links[i], start);
+}
+
+static inline void set_results(Pipeline *pipeline, const TimedOp *op, Cycle start) {
+    set_clocks(pipeline->clocks, results_of(op), USUAL_RESULTS, op->result_count, start);
 }
 
 /* Each VGPR bank keeps the registers that it read last. False if it must read this one. */
@@ -100,12 +113,15 @@ static bool look_up_operand(uint32_t cache[OPERAND_CACHE_WAYS], uint32_t clock) 
 }
 
 static void forget_operands(Pipeline *pipeline, const TimedOp *op) {
-    for (const Link *link = results_of(op), *end = link + op->result_count; link < end; link++)
+    for (const Link *link = results_of(op), *end = link + op->result_count;
+         link < end && link->clock != CLOCK_NEVER_READ; link++) {
+        uint32_t written = link->clock;
         for (unsigned bank = 0; bank < VGPR_BANKS; bank++)
             for (unsigned way = 0; way < OPERAND_CACHE_WAYS; way++) {
                 uint32_t *entry = &pipeline->operand_cache[bank][way];
-                *entry = *entry == link->clock ? 0 : *entry;
+                *entry = *entry == written ? CLOCK_NEVER_SET : *entry;
             }
+    }
 }
 
 /* Sends an instruction through an ALU's queue, and returns when it starts. It reads its register
@@ -173,8 +189,8 @@ static int32_t issue_valu(const Machine *machine, Simd *simd, Pipeline *pipeline
         machine->valu_queue ? queue_valu(machine, simd, pipeline, op, now, port_cycles) : now;
     if (!pipeline->has_run_valu) start += machine->first_valu_extra;
     pipeline->has_run_valu = true;
-    set_clocks(pipeline, results_of(op), op->result_count, start);
-    set_clocks(pipeline, results_of(op) + op->result_count, op->signal_count,
+    set_results(pipeline, op, start);
+    set_clocks(pipeline->clocks, results_of(op) + op->result_count, USUAL_SIGNALS, op->signal_count,
                start + busy - op->cycles);
     if (op->writes_scalar) {
         history_add(&pipeline->scalar_writes,
@@ -197,14 +213,14 @@ static void issue_salu(const Machine *machine, Simd *simd, Pipeline *pipeline, c
         pipeline->clocks[CLOCK_SALU_QUEUE] = room;
     }
     pipeline->last_salu = now;
-    set_clocks(pipeline, results_of(op), op->result_count, start);
+    set_results(pipeline, op, start);
 }
 
 /* LDS and vector memory instructions queue up to read their VGPRs, which must stay until then. */
 static void send_vgprs(const Machine *machine, Pipeline *pipeline, const TimedOp *op, Cycle now) {
     pipeline->sending_until = MAX(pipeline->sending_until, now) + op->sent_dwords;
     Cycle sent = pipeline->sending_until + machine->memory_read_delay;
-    set_clocks(pipeline, results_of(op), op->result_count, sent);
+    set_results(pipeline, op, sent);
     history_add(&pipeline->sends, sent);
     pipeline->clocks[CLOCK_MEMORY_QUEUE] =
         history_back(&pipeline->sends, (uint64_t)machine->memory_queue);
