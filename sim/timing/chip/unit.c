@@ -77,7 +77,7 @@ static inline __attribute__((always_inline)) bool schedule(Chip *chip, Unit *uni
         slot->op = &chip->ops[wave->pc->index];
         if (slot->op->kind < KIND_DELAY || skip_to_issue(chip, unit, index)) {
             Bound ready = pipeline_ready(chip->machine, &slot->pipeline, slot->op);
-            slot->ready = bound_cycle(ready);
+            slot->ready = MAX(bound_cycle(ready), slot->last_issue + chip->machine->issue_period);
             slot->cause = bound_cause(ready);
             sleep_until_ready(unit, index);
             return true;
