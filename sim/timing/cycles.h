@@ -32,7 +32,8 @@ typedef struct {
     uint16_t simd;      /* counted over the whole chip */
 } StepTiming;
 
-/* Cycles of waves' lives, summed over the waves. A wait is charged to the instruction held up. */
+/* Cycles of waves' lives, summed over the waves. A wait is charged to the instruction held up,
+ * except that a branch or a barrier pays for the wait after it. */
 typedef struct {
     uint64_t by_cause[CAUSE_COUNT];
 } Cycles;

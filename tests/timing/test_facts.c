@@ -55,7 +55,8 @@ static unsigned count_wrong_gaps(Arena *arena, const Fact *fact, Diag *diag) {
     unsigned wrong = 0;
     for (size_t i = 0; i < fact->rows.count; i++) {
         Expectation wanted = fact->rows.items[i];
-        if (wanted.least < 0 || (rows[i].gap >= wanted.least && rows[i].gap <= wanted.most)) continue;
+        if (wanted.least < 0 || (rows[i].gap >= wanted.least && rows[i].gap <= wanted.most))
+            continue;
         print_error("facts.txt:%u: the model gives %ld\n", wanted.line, (long)rows[i].gap);
         wrong++;
     }

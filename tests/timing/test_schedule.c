@@ -51,7 +51,8 @@ static void watch_step(void *context, const Wave *wave, const StepRecord *record
     const OpcodeInfo *info = instruction_info(record->instruction);
     if (!format_is_valu(info->format)) return;
     assert_true(timing->cycle >= watch->valu_free[timing->simd]);
-    watch->valu_free[timing->simd] = timing->cycle + (info->timing == TIMING_TRANS ? 1 : timing->busy);
+    watch->valu_free[timing->simd] =
+        timing->cycle + (info->timing == TIMING_TRANS ? 1 : timing->busy);
 }
 
 static bool count_group(void *context, const Group *group) {
@@ -65,7 +66,8 @@ static Machine random_machine(Random *random, const Target *target) {
         int32_t *value = machine_figure(&machine, figure);
         if (value == &machine.line_bytes || value == &machine.lds_banks) continue;
         uint64_t range = (uint64_t)MIN(figure->most - figure->least, 100) + 1;
-        if (random_percent(random, 15)) *value = figure->least + (int32_t)random_below(random, range);
+        if (random_percent(random, 15))
+            *value = figure->least + (int32_t)random_below(random, range);
     }
     machine.compute_units = 1 + (int32_t)random_below(random, 4);
     return machine;
@@ -90,7 +92,8 @@ static const uint8_t *run(Arena *arena, const Program *program, Launch launch,
 static void try_machine(Arena *arena, Random *random, Mode mode) {
     Diag diag = {.arena = arena};
     const char *text = arena_printf(arena, kernel_text, mode.wave_size == 32 ? "vcc_lo" : "vcc");
-    const Program *program = assembly_read(arena, source_from_string(arena, "k", text), mode, &diag);
+    const Program *program =
+        assembly_read(arena, source_from_string(arena, "k", text), mode, &diag);
     assert_no_error(&diag);
     uint32_t size = 1 + random_below(random, MOST_GROUP_SIZE);
     Launch launch = {.dimensions = 1,
@@ -115,7 +118,8 @@ static void try_machine(Arena *arena, Random *random, Mode mode) {
     assert_int_equal(watch.groups_ended, launch_group_count(&launch));
     assert_true(watch.last_cycle < timed.timing->cycles);
     /* Only the wait for a wave's last stores belongs to no step. */
-    uint64_t draining = timed.timing->by_instruction[program->code.count - 1].by_cause[CAUSE_MEMORY];
+    uint64_t draining =
+        timed.timing->by_instruction[program->code.count - 1].by_cause[CAUSE_MEMORY];
     assert_int_equal(watch.accounted + draining, cycles_total(&timed.timing->spent));
 }
 

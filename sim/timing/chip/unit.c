@@ -131,10 +131,13 @@ static inline void issue(Chip *chip, Unit *unit, unsigned index) {
     Cycle now = unit->now, waited = slot->ready - slot->last_issue - machine->issue_period;
     int32_t busy = pipeline_issue(machine, &unit->simds[index / MAX_SIMD_SLOTS], &slot->pipeline,
                                   op, now, record.exec);
-    Cycles *spent = slot->last_charged = &chip->spent[wave->pc->index];
+    Cycles *spent = &chip->spent[wave->pc->index];
+    bool blames_previous =
+        slot->cause == CAUSE_BARRIER || (slot->cause == CAUSE_BRANCH && op->kind != KIND_BRANCH);
     charge(spent, CAUSE_ISSUE, machine->issue_period);
-    charge(spent, slot->cause, waited);
+    charge(blames_previous ? slot->last_charged : spent, slot->cause, waited);
     charge(spent, CAUSE_CONTENTION, now - slot->ready);
+    slot->last_charged = spent;
     slot->last_issue = now;
 
     if (chip->options->observers.count) describe_timing(unit, index, waited, busy, &record.timing);

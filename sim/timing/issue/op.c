@@ -1,6 +1,6 @@
 #include "sim/timing/issue/op.h"
 
-enum { MAX_LINKS = 96 };
+enum { MAX_LINKS = 96, SLEEP_CYCLES = 64 };
 
 /* The scalar registers of a list, as the interlocks tell them apart. */
 enum { USES_SGPR = 1, USES_VCC = 2, USES_EXEC = 4, USES_SCC = 8 };
@@ -279,6 +279,7 @@ static void build_control(Builder *builder) {
     wait_for(builder, CLOCK_LEFT_SEQUENCER, builder->machine->control_gap, CAUSE_ISSUE);
     switch (builder->instruction->opcode) {
     case OP_s_nop: op->cycles *= (int32_t)(src[0].value & 15) + 1; break;
+    case OP_s_sleep: op->cycles += SLEEP_CYCLES * (int32_t)(src[0].value & 127); break;
     case OP_s_waitcnt:
         op->wait_for[COUNTER_VM] = wait_counts_unpack(src[0].value).vm;
         op->wait_for[COUNTER_LGKM] = wait_counts_unpack(src[0].value).lgkm;
@@ -286,6 +287,7 @@ static void build_control(Builder *builder) {
     case OP_s_waitcnt_vmcnt: op->wait_for[COUNTER_VM] = count; break;
     case OP_s_waitcnt_vscnt: op->wait_for[COUNTER_VS] = count; break;
     case OP_s_waitcnt_lgkmcnt: op->wait_for[COUNTER_LGKM] = count; break;
+    case OP_s_inst_prefetch: op->lines_ahead = src[0].value & 3; break;
     case OP_s_waitcnt_depctr: wait_for_interlocks(builder, src[0].value); break;
     case OP_s_wait_idle:
         memset(op->wait_for, 0, sizeof op->wait_for);
@@ -293,14 +295,17 @@ static void build_control(Builder *builder) {
         break;
     default: break;
     }
-    if (string_equal(builder->info->name, "s_inst_prefetch")) op->lines_ahead = src[0].value & 3;
     for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
         op->waits_for_counters |= op->wait_for[counter] != NO_WAIT;
 }
 
 static void build(Builder *builder) {
     switch (builder->info->timing) {
-    case TIMING_SALU: build_salu(builder); break;
+    case TIMING_SALU:
+        /* SOPP instructions never leave the sequencer. */
+        if (builder->info->format == FORMAT_SOPP) build_control(builder);
+        else build_salu(builder);
+        break;
     case TIMING_BRANCH: build_branch(builder); break;
     case TIMING_FULL:
     case TIMING_HALF:
