@@ -53,10 +53,18 @@ static unsigned scalar_uses(const Operand *list, unsigned count) {
     return uses;
 }
 
+/* A 16-bit result is merged with the other half as it is written, which takes no waiting. */
+static bool is_only_merged(const Instruction *instruction, Operand registers) {
+    for (unsigned i = 0; i < MAX_SOURCES; i++)
+        if (operand_overlaps(instruction->src[i], registers)) return false;
+    return instruction_writes_part(instruction) && operand_overlaps(instruction->dst[0], registers);
+}
+
 /* With a queue, an instruction issues and then waits for its sources; without, the wave waits. */
 static void read_sources(Builder *builder, bool is_queued) {
     for (unsigned i = 0; i < builder->effects.read_count; i++) {
         Operand source = builder->effects.reads[i];
+        if (is_only_merged(builder->instruction, source)) continue;
         for (unsigned dword = 0; dword < source.dwords; dword++) {
             uint32_t clock = ready_clock(builder, source, dword);
             if (!is_queued) wait_for(builder, clock, 0, CAUSE_DEPENDENCY);
@@ -252,7 +260,9 @@ static void build_vector_memory(Builder *builder) {
         op->cycles = machine->lds_issue_cycles * MAX(op->sent_dwords, instruction->dst[0].dwords);
         wait_for(builder, CLOCK_LDS_FREE, 0, CAUSE_MEMORY);
     }
-    wait_for(builder, CLOCK_MEMORY_QUEUE, 0, CAUSE_MEMORY);
+    op->is_lds = builder->info->timing == TIMING_LDS;
+    wait_for(builder, op->is_lds ? CLOCK_LDS_QUEUE : CLOCK_VMEM_QUEUE, 0, CAUSE_MEMORY);
+    wait_for(builder, CLOCK_COUNTERS, 0, CAUSE_MEMORY);
     wait_for(builder, CLOCK_VALU_RAN, machine->valu_to_memory, CAUSE_DEPENDENCY);
     wait_for(builder, CLOCK_SALU_WROTE_EXEC, machine->exec_to_vector, CAUSE_MASK);
     if (builder->reads & (USES_SGPR | USES_VCC))

@@ -33,7 +33,9 @@ enum {
     CLOCK_TRANS_FREE,
     CLOCK_VALU_QUEUE, /* has room */
     CLOCK_SALU_QUEUE,
-    CLOCK_MEMORY_QUEUE,
+    CLOCK_LDS_QUEUE,
+    CLOCK_VMEM_QUEUE,
+    CLOCK_COUNTERS,
     CLOCK_SCALAR_WRITES,
     CLOCK_LDS_FREE,
     CLOCK_VALU_RAN,
@@ -97,7 +99,7 @@ typedef struct {
     uint8_t pass_rule;   /* PassRule */
     uint8_t counters;    /* a bit for each Counter that it adds to */
     uint8_t sent_dwords; /* cycles that a memory instruction spends reading VGPRs */
-    bool is_trans, writes_scalar, waits_for_counters;
+    bool is_trans, is_lds, writes_scalar, waits_for_counters;
     uint8_t wait_for[COUNTER_COUNT]; /* NO_WAIT, or how many may stay outstanding */
     uint8_t lines_ahead;             /* what s_inst_prefetch asks for; else 0 */
     uint16_t immediate;              /* of s_delay_alu */

@@ -31,10 +31,10 @@ void pipeline_start(Pipeline *pipeline, const TimedTarget *target, Cycle now) {
     pipeline->hint = 0;
     pipeline->has_run_valu = false;
     pipeline->fetch_shift = 0;
-    pipeline->last_salu = pipeline->sending_until = LONG_AGO;
+    pipeline->last_salu = LONG_AGO;
     memset(pipeline->operand_cache, 0, sizeof pipeline->operand_cache);
     pipeline->valu_results.count = pipeline->trans_results.count = 0;
-    pipeline->scalar_writes.count = pipeline->sends.count = 0;
+    pipeline->scalar_writes.count = pipeline->lds_sends.count = pipeline->vmem_sends.count = 0;
     for (unsigned i = 0; i < COUNTER_COUNT; i++) pipeline->counters[i].count = 0;
 }
 
@@ -218,13 +218,14 @@ static void issue_salu(const Machine *machine, Simd *simd, Pipeline *pipeline, c
 
 /* LDS and vector memory instructions queue up to read their VGPRs, which must stay until then. */
 static void send_vgprs(const Machine *machine, Pipeline *pipeline, const TimedOp *op, Cycle now) {
-    pipeline->sending_until = MAX(pipeline->sending_until, now) + op->sent_dwords;
-    Cycle sent = pipeline->sending_until + machine->memory_read_delay;
+    History *sends = op->is_lds ? &pipeline->lds_sends : &pipeline->vmem_sends;
+    Cycle previous = history_back(sends, 1);
+    Cycle sent = MAX(previous, now + machine->memory_read_delay) + op->sent_dwords;
     set_results(pipeline, op, sent);
-    history_add(&pipeline->sends, sent);
-    pipeline->clocks[CLOCK_MEMORY_QUEUE] =
-        history_back(&pipeline->sends, (uint64_t)machine->memory_queue);
-    pipeline->clocks[CLOCK_LDS_FREE] = now + op->cycles;
+    history_add(sends, sent);
+    pipeline->clocks[op->is_lds ? CLOCK_LDS_QUEUE : CLOCK_VMEM_QUEUE] =
+        history_back(sends, (uint64_t)machine->memory_queue);
+    if (op->is_lds) pipeline->clocks[CLOCK_LDS_FREE] = now + op->cycles;
 }
 
 int32_t pipeline_issue(const Machine *machine, Simd *simd, Pipeline *pipeline, const TimedOp *op,
@@ -264,7 +265,7 @@ void pipeline_count_access(Pipeline *pipeline, const TimedOp *op, Cycle end) {
         counter->ends[counter->count++ % COUNTER_LIMIT] = MAX(end, previous);
         /* A counter that is full holds up the next access. */
         Cycle room = counter_falls_to(counter, COUNTER_LIMIT - 2);
-        pipeline->clocks[CLOCK_MEMORY_QUEUE] = MAX(pipeline->clocks[CLOCK_MEMORY_QUEUE], room);
+        pipeline->clocks[CLOCK_COUNTERS] = MAX(pipeline->clocks[CLOCK_COUNTERS], room);
     }
 }
 
