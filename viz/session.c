@@ -101,6 +101,7 @@ static void watch_store(void *context, const Wave *wave, const StepRecord *recor
     if (!access->space || instruction_info(record->instruction)->access == ACCESS_LOAD) return;
     const Dispatch *dispatch = wave->dispatch;
     const Finding *finding = watch->finding;
+    if (finding->argument > dispatch->launch->arguments.count) return; /* the file has changed */
     unsigned size = element_size(dispatch->launch->arguments.items[finding->argument - 1].element);
     FOR_LANES(lane, access->lanes) {
         uint64_t address = access->addresses[lane];

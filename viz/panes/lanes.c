@@ -59,11 +59,12 @@ static void draw_value_bars(Scene *scene, Box row, const Value *value) {
 static void draw_value_row(Scene *scene, Box row, const Value *value) {
     const View *view = scene->view;
     const char *texts[MAX_WAVE_SIZE];
-    int longest = 0;
+    uint64_t exec = scene->replay->now.lanes->exec;
+    int longest = 0; /* among the live lanes: what the others hold may be stale */
     for (unsigned lane = 0; lane < scene->wave_size; lane++) {
         texts[lane] = value_text(scene->arena, scene->replay, value, lane, view->radix);
         while (view->radix == RADIX_HEX && texts[lane][0] == '0' && texts[lane][1]) texts[lane]++;
-        longest = MAX(longest, (int)strlen(texts[lane]));
+        if (!exec || exec >> lane & 1) longest = MAX(longest, (int)strlen(texts[lane]));
     }
     Box gutter = cut_left(&row, LANE_GUTTER);
     cut_right(&gutter, PAD);
@@ -83,15 +84,15 @@ static void draw_value_row(Scene *scene, Box row, const Value *value) {
     for (unsigned lane = 0; lane < scene->wave_size; lane++) {
         Box cell = lane_column(scene, row, lane);
         bool changed = value_changed(scene->replay, value, lane);
-        bool is_bright =
-            value->is_mask ? texts[lane][0] == '1' : scene->replay->now.lanes->exec >> lane & 1;
+        bool is_bright = value->is_mask ? texts[lane][0] == '1' : exec >> lane & 1;
+        Font font = (int)MAX((size_t)longest, strlen(texts[lane])) * CELL + 4 <= room ? FONT_PLAIN
+                                                                                      : FONT_SMALL;
         if (changed) canvas_round(scene->canvas, box_inset(cell, 1, 1), COLOR_CURRENT, 2);
-        canvas_text(scene->canvas, cell, ALIGN_CENTER,
-                    longest * CELL + 4 <= room ? FONT_PLAIN : FONT_SMALL,
+        canvas_text(scene->canvas, cell, ALIGN_CENTER, font,
                     changed     ? COLOR_WHITE
                     : is_bright ? COLOR_TEXT
                                 : COLOR_FAINT,
-                    texts[lane]);
+                    text_width(font, texts[lane]) > room ? "…" : texts[lane]);
     }
 }
 

@@ -154,7 +154,7 @@ void draw_simd(Scene *scene, Box box, Box heading) {
     const Replay *replay = scene->replay;
     uint64_t now = replay->steps.items[replay->step].cycle, cycles = scene->view->simd_cycles;
     if (!scene->session->result.timing || !replay->issues.count ||
-        now > VEC_LAST(&replay->issues).cycle + LONGEST_WAIT) {
+        !replay->steps.items[replay->step].is_timed || now > VEC_LAST(&replay->issues).cycle) {
         canvas_text(scene->canvas, box, ALIGN_CENTER, FONT_PLAIN, COLOR_DIM,
                     scene->session->result.timing
                         ? "The SIMD's other waves were not recorded this far."

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { SAMPLES = 12, LABELLED_ROW = 12, TALLEST_ROW = 20, TICK_GAP = 34, STEP_WIDTH = 62 };
+enum { SAMPLES = 12, LABELLED_ROW = 12, TALLEST_ROW = 20, TICK_GAP = 34 };
 
 typedef struct {
     Scene *scene;
@@ -20,6 +20,16 @@ static int step_y(const Timeline *t, double step) {
 static Color state_shade(LaneState state, bool is_past) {
     double strength = state == LANE_UNLAUNCHED ? 0.04 : lane_state_is_on(state) ? 0.92 : 0.36;
     return color_mix(COLOR_PANEL, lane_color(state), strength * (is_past ? 1 : 0.76));
+}
+
+static void draw_wait(Scene *scene, Box *gutter, const Step *step) {
+    if (!step->waited && !step->contended) return;
+    const char *label = canvas_format(
+        scene->canvas, "+%s", format_short(scene, (uint64_t)step->waited + step->contended));
+    Box box = cut_right(gutter, text_width(FONT_SMALL, label) + 6);
+    canvas_text(scene->canvas, box, ALIGN_CENTER, FONT_SMALL,
+                cause_color(step->waited >= step->contended ? step->cause : CAUSE_CONTENTION),
+                label);
 }
 
 static void draw_tile_rows(Timeline *t) {
@@ -43,6 +53,7 @@ static void draw_tile_rows(Timeline *t) {
         Box stripe = cut_right(&gutter, 9);
         if (replay_line(replay, step))
             canvas_fill(scene->canvas, cut_left(&stripe, 4), line_color(replay_line(replay, step)));
+        draw_wait(scene, &gutter, &replay->steps.items[step]);
         canvas_text(scene->canvas, gutter, ALIGN_LEFT, FONT_SMALL, ink,
                     canvas_format(scene->canvas, "%4u %s", step, text_string(&name)));
         for (unsigned lane = 0; lane < scene->wave_size; lane++) {
@@ -89,20 +100,18 @@ static void draw_stretch(Timeline *t, unsigned lane, int top, int bottom, Color 
     Box column = lane_column(t->scene, (Box){t->lanes.x, top, t->lanes.width, bottom - top}, lane);
     column = box_inset(column, 1, 0);
     canvas_fill(t->scene->canvas, column, shade);
-    for (LaneState state = LANE_HELPER; state < LANE_STATE_COUNT && column.height >= LABELLED_ROW;
-         state++) {
-        uint32_t step =
-            (uint32_t)(t->first + ((top + bottom) / 2.0 - t->lanes.y) * t->span / t->lanes.height);
-        const Phase *phase =
-            replay_phase(t->scene->replay, MIN(step, replay_last(t->scene->replay)));
-        if (state != phase_state(phase, lane) ||
-            (shade != state_shade(state, true) && shade != state_shade(state, false)))
-            continue;
-        canvas_text(t->scene->canvas, column, ALIGN_CENTER, FONT_SMALL,
-                    lane_state_is_on(state) ? COLOR_BACKGROUND
-                                            : color_mix(shade, lane_color(state), 0.85),
-                    lane_state_info(state)->mark);
-    }
+    if (column.height < LABELLED_ROW) return;
+    uint32_t step =
+        (uint32_t)(t->first + ((top + bottom) / 2.0 - t->lanes.y) * t->span / t->lanes.height);
+    const Phase *phase = replay_phase(t->scene->replay, MIN(step, replay_last(t->scene->replay)));
+    LaneState state = phase_state(phase, lane);
+    if (state == LANE_LIVE ||
+        (shade != state_shade(state, true) && shade != state_shade(state, false)))
+        return;
+    canvas_text(t->scene->canvas, column, ALIGN_CENTER, FONT_SMALL,
+                lane_state_is_on(state) ? COLOR_BACKGROUND
+                                        : color_mix(shade, lane_color(state), 0.85),
+                lane_state_info(state)->mark);
 }
 
 static void draw_pixel_rows(Timeline *t) {

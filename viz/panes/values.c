@@ -1,7 +1,7 @@
 /* Every variable and register in full, and memory. */
 #include "viz/scene/parts.h"
 
-enum { NAME_WIDTH = 14 * CELL, INDEX_WIDTH = 6 * CELL, SCALARS_ACROSS = 8 };
+enum { NAME_WIDTH = 14 * CELL, INDEX_WIDTH = 6 * CELL, SCALARS_ACROSS = 8, MOST_MEASURED = 8192 };
 
 static void draw_radix_button(Scene *scene, Box *heading) {
     const char *label = radix_name(scene->view->radix);
@@ -154,20 +154,33 @@ static uint64_t lanes_touching(const Scene *scene, uint32_t area, size_t offset,
     return lanes;
 }
 
+static const char *element_text(Scene *scene, const Area *area, size_t offset) {
+    uint64_t bits = load_bytes(area->bytes + offset, element_size(area->element));
+    Text text = {.arena = scene->arena};
+    if (area->is_argument || bits != JUNK)
+        value_add_bits(&text, area->element, scene->view->radix, bits);
+    return text_string(&text);
+}
+
+/* A large buffer gets room for any value, rather than being measured for every frame. */
+static int longest_element(Scene *scene, const Area *area, size_t start, size_t count) {
+    size_t size = element_size(area->element), longest = 1;
+    if (count > MOST_MEASURED) return size == 8 ? 24 : size == 4 ? 14 : 7;
+    for (size_t i = 0; i < count; i++)
+        longest = MAX(longest, strlen(element_text(scene, area, start + i * size)));
+    return (int)longest;
+}
+
 static void draw_area(Scene *scene, Box box, uint32_t which, int64_t wanted_byte) {
     const Pages *pages = &scene->replay->pages;
     const Area *area = &pages->areas.items[which];
-    Radix radix = scene->view->radix;
     bool is_scratch = which == pages_scratch(pages);
     size_t start = is_scratch ? scene->view->lane * pages->scratch_per_lane : 0,
            size = element_size(area->element);
     size_t count = (is_scratch ? pages->scratch_per_lane : area->size) / size;
     Box inside = box_inset(box, PAD, 0);
-    int longest = size == 8                                                 ? 20
-                  : element_is_float(area->element) || radix == RADIX_FLOAT ? 14
-                                                                            : (int)size * 5 / 2 + 1;
     unsigned across =
-        cells_across(inside.width - NAME_WIDTH, radix == RADIX_HEX ? 2 * (int)size : longest, 32);
+        cells_across(inside.width - NAME_WIDTH, longest_element(scene, area, start, count), 32);
     int64_t wanted = wanted_byte < (int64_t)start
                          ? -1
                          : (wanted_byte - (int64_t)start) / (int64_t)(size * across);
@@ -178,13 +191,11 @@ static void draw_area(Scene *scene, Box box, uint32_t which, int64_t wanted_byte
         canvas_text(scene->canvas, box_inset(cut_left(&row, NAME_WIDTH), CELL, 0), ALIGN_RIGHT,
                     FONT_PLAIN, COLOR_SKY, canvas_format(scene->canvas, "[%zu]", first));
         for (size_t i = first; i < MIN(first + across, count); i++) {
-            uint64_t bits = load_bytes(area->bytes + start + i * size, size);
+
             uint64_t lanes = lanes_touching(scene, which, start + i * size, size);
-            Text text = {.arena = scene->arena};
-            if (area->is_argument || bits != JUNK)
-                value_add_bits(&text, area->element, radix, bits);
-            draw_cell(scene, cell_of(row, (unsigned)(i - first), across), text_string(&text),
-                      lanes >> scene->view->lane & 1, lanes, true);
+            draw_cell(scene, cell_of(row, (unsigned)(i - first), across),
+                      element_text(scene, area, start + i * size), lanes >> scene->view->lane & 1,
+                      lanes, true);
         }
     }
 }

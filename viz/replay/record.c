@@ -112,14 +112,16 @@ static void record_step(Replay *replay, const Wave *wave, const StepRecord *reco
     Profile *profile = &replay->profile[index];
     profile->hits++;
     profile->lanes += count_bits(record->exec);
-    if (replay->steps.count) profile->cycles += timing.cycle - VEC_LAST(&replay->steps).cycle;
+    if (replay->steps.count && timing.busy)
+        profile->cycles += timing.cycle - VEC_LAST(&replay->steps).cycle;
     Step step = {timing.cycle,
                  index,
                  (uint32_t)replay->phases.count - 1,
                  timing.waited,
                  (uint16_t)MIN(timing.contended, UINT16_MAX),
                  timing.cause,
-                 record->taken};
+                 record->taken,
+                 timing.busy || instruction_info(record->instruction)->timing == TIMING_DELAY};
     if (!replay->cut_short) RECORD(replay, &replay->steps, step);
 }
 

@@ -27,7 +27,8 @@ typedef struct {
     uint32_t waited;
     uint16_t contended;
     uint8_t cause; /* Cause */
-    bool taken;
+    bool taken : 1;
+    bool is_timed : 1; /* the model gives up on a wave that will only reach the step limit */
 } Step;
 
 /* An instruction of any wave on the followed wave's SIMD. */

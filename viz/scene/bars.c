@@ -22,7 +22,7 @@ static void draw_figures(Scene *scene, Box *row) {
     const RunResult *result = &scene->session->result;
     draw_figure(scene, row, "utilization",
                 canvas_format(scene->canvas, "%.0f%%", 100 * result->stats.utilization), "");
-    if (result->timing)
+    if (result->timing && replay->steps.items[replay->step].is_timed)
         draw_figure(scene, row, "cycle",
                     format_count(scene, replay->steps.items[replay->step].cycle),
                     canvas_format(scene->canvas, "/%s",

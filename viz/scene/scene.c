@@ -31,7 +31,7 @@ static void draw_code(Scene *scene, Box box) {
 static void draw_sentence(Scene *scene, Box box) {
     Text text = {.arena = scene->arena};
     explain_step(&text, scene->replay, scene->view->lane);
-    if (scene->session->result.timing) {
+    if (scene->session->result.timing && scene->replay->steps.items[scene->replay->step].is_timed) {
         text_add_char(&text, ' ');
         explain_wait(&text, scene->replay);
     }

@@ -213,6 +213,7 @@ void explain_step(Text *text, const Replay *replay, unsigned lane) {
                    info,
                    lane,
                    replay_exec_before(replay, replay->step)};
+    if (e.exec && !(e.exec >> lane & 1)) e.lane = (unsigned)__builtin_ctzll(e.exec);
     if (instruction->origin.role)
         text_printf(text, "[%s] %c%s. ", role_word(instruction->origin.role),
                     toupper(*purpose(instruction)), purpose(instruction) + 1);

@@ -3,7 +3,8 @@
 
 #include "viz/replay/replay.h"
 
-/* What the instruction did, with its real operands, and with `lane` as the example. */
+/* What the instruction did, with its real operands, and with `lane` as the example if it took
+ * part, or else the lowest that did. */
 void explain_step(Text *text, const Replay *replay, unsigned lane);
 /* When it issued and what it waited for. */
 void explain_wait(Text *text, const Replay *replay);
