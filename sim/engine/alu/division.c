@@ -1,5 +1,6 @@
 /* The helpers of the division sequence, after the pseudocode in AMD's RDNA3 ISA manual. Scaling
- * keeps the Newton steps clear of denormals and overflow. */
+ * keeps the Newton steps clear of denormals and overflow. Unlike the pseudocode, hardware sets
+ * the carry for an operand that is zero. */
 #include "sim/engine/alu/math.h"
 
 /* Powers of two by which to scale each operand. Where they differ, v_div_fmas undoes it. */
@@ -24,7 +25,8 @@ static Scaling scale_within(Limits limits, double denominator, double numerator,
                             int denominator_field, int numerator_field) {
     int power = limits.power;
     bool reciprocal_is_denormal = fabs(denominator) > 1 / limits.least_normal;
-    bool quotient_is_denormal = fabs(numerator / denominator) < limits.least_normal;
+    /* Or may be: equal fractions give the least normal number, and hardware scales that too. */
+    bool quotient_is_denormal = fabs(numerator / denominator) <= limits.least_normal;
     if (numerator_field - denominator_field >= limits.widest_gap) return (Scaling){power, 0};
     if (denominator_field == 0) return (Scaling){power, power};
     if (reciprocal_is_denormal) return (Scaling){-power, quotient_is_denormal ? 0 : -power};
@@ -50,7 +52,7 @@ double div_scale_f64(double scaled, double denominator, double numerator) {
 
 bool div_needs_rescaling_f64(double denominator, double numerator) {
     Scaling scaling = choose_scaling_f64(denominator, numerator);
-    return denominator == 0 || numerator == 0 ? false : scaling.denominator != scaling.numerator;
+    return denominator == 0 || numerator == 0 || scaling.denominator != scaling.numerator;
 }
 
 /* What the sum lost breaks a tie, if scaling it down makes one. */
@@ -69,7 +71,7 @@ float div_scale_f32(float scaled, float denominator, float numerator) {
 
 bool div_needs_rescaling_f32(float denominator, float numerator) {
     Scaling scaling = choose_scaling(denominator, numerator);
-    return denominator != 0 && numerator != 0 && scaling.denominator != scaling.numerator;
+    return denominator == 0 || numerator == 0 || scaling.denominator != scaling.numerator;
 }
 
 /* The scaling comes before the one rounding, so the sum is kept exact enough: rounded to odd. */
