@@ -88,6 +88,9 @@ static bool check_extension(Validator *v, const char *name, unsigned targets) {
     bool has_encoding = instruction->modifiers.is_e64_dpp
                             ? v->mode.target->generation >= 11
                             : encoding_has_e32(instruction->opcode, v->mode.target);
+    if (info->flags & C_IS_DST)
+        has_encoding &= instruction->form == FORM_DPP && !type_is_packed(info->dst[0]) &&
+                        instruction->opcode != OP_v_fmac_legacy_f32;
     if (!target_in(v->mode.target, targets) || !is_narrow || !has_encoding ||
         !has_table_meaning(info))
         return reject(v, "on %s, this instruction has no %s form that wavesim supports",
@@ -159,7 +162,10 @@ static bool check_valu(Validator *v) {
         encoding_has_e32(instruction->opcode, target))
         return reject(v, "this instruction has no _e64 encoding, so it needs a VGPR as its second "
                          "source, and takes no modifiers");
-    if (!check_modifiers(v) || (form == FORM_DPP && !check_extension(v, "DPP", GFX_ALL)) ||
+    if (!check_modifiers(v) ||
+        (form == FORM_DPP &&
+         !check_extension(
+             v, "DPP", instruction_info(instruction)->format == FORMAT_VOPC ? GFX11 : GFX_ALL)) ||
         (form == FORM_SDWA && !check_extension(v, "SDWA", GFX9_10)) ||
         (instruction->dual && !check_pair(v)))
         return false;
