@@ -18,6 +18,7 @@ const Binding bindings[] = {
     {0, ACTION_END,           "End",         "Home r",      "to the end; the start"},
     {0, ACTION_ASK_STEP,      "g",           "",            "to a step by number"},
     {0, ACTION_WHY,           "w",           "",            "to where the lane stopped"},
+    {0, ACTION_ASK_WRITE,     "k",           "K",           "to a write of a register"},
     {0, ACTION_FINDING,       "!",           "",            "to a fault or mismatch"},
     {"Pick", ACTION_LANE,     ".",           ",",           "lane"},
     {0, ACTION_WAVE,          "]",           "[",           "wave"},
@@ -55,6 +56,8 @@ static void submit(View *view) {
     uint64_t number;
     view->prompt = PROMPT_NONE;
     if (prompt == PROMPT_EDIT) view_edit(view, view->typed);
+    else if (prompt == PROMPT_NEXT_WRITE || prompt == PROMPT_LAST_WRITE)
+        view_seek_write(view, view->typed, prompt == PROMPT_NEXT_WRITE ? FORWARD : BACKWARD);
     else if (view->typed[0] == '-' || element_parse(ELEMENT_ULONG, view->typed, &number))
         view_notify(view, "'%s' is not a whole number.", view->typed);
     else

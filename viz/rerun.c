@@ -1,8 +1,6 @@
 /* The actions that run the launch again: another wave, mode or lesson, an edit, a saved file. */
 #include "viz/view.h"
 
-#include "isa/text/read.h"
-
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -152,15 +150,6 @@ static void add_edit(View *view, Operand registers, uint64_t value) {
     rerun_with(view, &edits, step);
 }
 
-static bool can_edit(const Session *session, const char *name, Operand *registers) {
-    const Dispatch *dispatch = &session->replay.dispatch;
-    if (string_equal(name, "scc")) *registers = sgpr(REG_SCC, 1);
-    else if (!assembly_read_register(name, dispatch->program->mode, registers)) return false;
-    unsigned count = registers->kind == OPERAND_VGPR ? dispatch->vgpr_count : dispatch->sgpr_count;
-    return registers->dwords <= 2 && registers->index + registers->dwords <= count &&
-           !operand_is_sgpr(*registers, REG_NULL);
-}
-
 void view_edit(View *view, const char *assignment) {
     char name[PROMPT_BYTES], number[PROMPT_BYTES], extra;
     Operand registers;
@@ -169,10 +158,7 @@ void view_edit(View *view, const char *assignment) {
         view_notify(view, "Write an edit as REGISTER = VALUE, such as v2 = 7 or s4 = 0xff.");
         return;
     }
-    if (!can_edit(view->session, name, &registers)) {
-        view_notify(view, "'%s' is not a register, or a pair, that this program has.", name);
-        return;
-    }
+    if (!view_find_register(view, name, &registers)) return;
     bool is_wide = registers.dwords == 2, is_float = strpbrk(number, ".n");
     const char *problem = element_parse(is_float ? (is_wide ? ELEMENT_DOUBLE : ELEMENT_FLOAT)
                                                  : (is_wide ? ELEMENT_ULONG : ELEMENT_UINT),

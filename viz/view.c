@@ -2,6 +2,7 @@
 #include "viz/view.h"
 
 #include "isa/text/print.h"
+#include "isa/text/read.h"
 
 #include <stdio.h>
 
@@ -123,6 +124,26 @@ static void go(View *view, uint32_t step, const char *otherwise) {
     else view_seek(view, step);
 }
 
+bool view_find_register(View *view, const char *name, Operand *registers) {
+    const Dispatch *dispatch = &view->session->replay.dispatch;
+    *registers = sgpr(REG_SCC, 1);
+    if ((string_equal(name, "scc") ||
+         assembly_read_register(name, dispatch->program->mode, registers)) &&
+        registers->dwords <= 2 && !operand_is_sgpr(*registers, REG_NULL) &&
+        registers->index + registers->dwords <=
+            (registers->kind == OPERAND_VGPR ? dispatch->vgpr_count : dispatch->sgpr_count))
+        return true;
+    view_notify(view, "'%s' is not a register, or a pair, that this program has.", name);
+    return false;
+}
+
+void view_seek_write(View *view, const char *name, Direction direction) {
+    Operand registers;
+    if (view_find_register(view, name, &registers))
+        go(view, find_write(&view->session->replay, registers, view->lane, direction),
+           "Nothing writes it that way.");
+}
+
 static void go_or_end(View *view, uint32_t step, Direction direction) {
     view_seek(view, step != NO_STEP ? step : direction == FORWARD ? UINT64_MAX : 0);
 }
@@ -176,15 +197,29 @@ static void ask(View *view, Prompt prompt) {
     view->playing = 0;
 }
 
-static void ask_edit(View *view, Operand registers) {
+static void ask_about(View *view, Prompt prompt, Operand registers) {
     Arena scratch = {0};
     Text name = {.arena = &scratch};
-    ask(view, PROMPT_EDIT);
+    ask(view, prompt);
     if (operand_is_register(registers)) {
+        registers.dwords = MIN(registers.dwords, 2);
         print_register(&name, view->session->subject.program->mode.target, registers);
-        snprintf(view->typed, sizeof view->typed, "%s = ", text_string(&name));
+        snprintf(view->typed, sizeof view->typed, "%s%s", text_string(&name),
+                 prompt == PROMPT_EDIT ? " = " : "");
     }
     arena_free(&scratch);
+}
+
+/* Going back, it offers one of the instruction's sources: for a store, the data. */
+static void ask_write(View *view, Direction direction) {
+    const Replay *replay = &view->session->replay;
+    const Instruction *instruction = replay_instruction(replay, replay->step);
+    Operand offered = instruction->dst[0];
+    for (unsigned i = 0; direction == BACKWARD && i <= SRC_DATA; i++)
+        if (operand_is_register(instruction->src[i]) &&
+            !operand_is_sgpr(instruction->src[i], REG_EXEC))
+            offered = instruction->src[i];
+    ask_about(view, direction == FORWARD ? PROMPT_NEXT_WRITE : PROMPT_LAST_WRITE, offered);
 }
 
 static void show_pane(View *view, Pane pane) {
@@ -258,13 +293,16 @@ static bool look(View *view, Action action, int64_t argument) {
     case ACTION_ANSWER: view->shows_answer = !view->shows_answer; break;
     case ACTION_EXPORT: view->wants_export = true; break;
     case ACTION_ASK_STEP: ask(view, PROMPT_STEP); break;
+    case ACTION_ASK_WRITE: ask_write(view, direction); break;
     case ACTION_ASK_WAVE: ask(view, PROMPT_WAVE); break;
-    case ACTION_ASK_EDIT: ask_edit(view, replay_instruction(replay, replay->step)->dst[0]); break;
+    case ACTION_ASK_EDIT:
+        ask_about(view, PROMPT_EDIT, replay_instruction(replay, replay->step)->dst[0]);
+        break;
     case ACTION_ASK_EDIT_VGPR:
         view->lane = number % MAX_WAVE_SIZE;
-        ask_edit(view, vgpr(number / MAX_WAVE_SIZE, 1));
+        ask_about(view, PROMPT_EDIT, vgpr(number / MAX_WAVE_SIZE, 1));
         break;
-    case ACTION_ASK_EDIT_SGPR: ask_edit(view, sgpr(number, 1)); break;
+    case ACTION_ASK_EDIT_SGPR: ask_about(view, PROMPT_EDIT, sgpr(number, 1)); break;
     default: return false;
     }
     return true;

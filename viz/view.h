@@ -7,7 +7,14 @@
 #include "viz/words/values.h"
 
 typedef enum { PANE_TIMELINE, PANE_VALUES, PANE_MEMORY, PANE_SIMD, PANE_COUNT } Pane;
-typedef enum { PROMPT_NONE, PROMPT_STEP, PROMPT_WAVE, PROMPT_EDIT } Prompt;
+typedef enum {
+    PROMPT_NONE,
+    PROMPT_STEP,
+    PROMPT_WAVE,
+    PROMPT_EDIT,
+    PROMPT_NEXT_WRITE,
+    PROMPT_LAST_WRITE
+} Prompt;
 typedef enum { SCROLL_SOURCE, SCROLL_ASSEMBLY, SCROLL_PANE, SCROLL_COUNT } ScrollId;
 
 /* Drawing keeps `first` in range, and moves it to the current row when asked to follow. */
@@ -85,6 +92,10 @@ void view_rerun(View *view, Action action, int64_t argument);
 
 /* view.c */
 void view_seek(View *view, uint64_t step);
+/* Goes to the nearest step that writes the register; a VGPR, in the picked lane. */
+void view_seek_write(View *view, const char *name, Direction direction);
+/* False, with a notice, unless the name is that of one or two of the wave's registers. */
+bool view_find_register(View *view, const char *name, Operand *registers);
 void view_act(View *view, Action action, int64_t argument);
 void view_notify(View *view, const char *format, ...) PRINTF_LIKE(2);
 /* One beat of autoplay. */

@@ -215,7 +215,10 @@ static void keys_move_both_ways(void **state) {
                  {"Home Down Down u", 2},
                  {"g 4 0 Enter . . w", 36},
                  {". w", 50},
-                 {"l Up U", 49}};
+                 {"l Up U", 49},
+                 {"End S K Enter", 67},
+                 {"K Enter", 38},
+                 {", k Enter", 70}};
     Fixture f;
     View *view = fixture_start(&f, "tests/viz/ladder.s", NULL);
     for (size_t i = 0; i < COUNT_OF(moves); i++)

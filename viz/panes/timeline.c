@@ -2,6 +2,7 @@
 #include "viz/scene/parts.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 enum { SAMPLES = 12, LABELLED_ROW = 12, TALLEST_ROW = 20, TICK_GAP = 34 };
 
@@ -171,7 +172,7 @@ static void draw_scale(const Timeline *t) {
     for (uint64_t step = align_up((uint64_t)ceil(t->first), stride);
          (double)step < t->first + t->span; step += stride) {
         Box box = label_box(t, step_y(t, (double)step + 0.5));
-        if (box.y + LABELLED_ROW < marker || box.y > marker + LABELLED_ROW)
+        if (abs(box.y - marker) > LABELLED_ROW + 3)
             canvas_text(t->scene->canvas, box_inset(box, 4, 0), ALIGN_RIGHT, FONT_SMALL,
                         COLOR_FAINT, format_count(t->scene, step));
     }

@@ -52,6 +52,19 @@ uint32_t find_place(const Replay *replay, const Place *places, size_t count, Dir
     return NO_STEP;
 }
 
+uint32_t find_write(const Replay *replay, Operand registers, unsigned lane, Direction direction) {
+    FOR_STEPS_FROM_HERE(step, replay, direction) {
+        const Instruction *instruction = replay_instruction(replay, step);
+        Effects effects;
+        if (registers.kind == OPERAND_VGPR && !(replay_exec_before(replay, step) >> lane & 1) &&
+            !opcode_has(instruction->opcode, IGNORES_EXEC))
+            continue;
+        instruction_effects(instruction, replay->dispatch.wave_size, &effects);
+        if (effects_write(&effects, registers)) return step;
+    }
+    return NO_STEP;
+}
+
 static uint32_t find_phase(const Replay *replay, uint64_t lanes, bool on, bool all) {
     const Phase *end = replay->phases.items + replay->phases.count;
     for (const Phase *phase = replay_phase(replay, replay->step) + 1; phase < end; phase++) {

@@ -21,6 +21,8 @@ uint32_t find_latest_line(const Replay *replay);
 uint32_t find_line_change(const Replay *replay, Direction direction);
 uint32_t find_exec_change(const Replay *replay, Direction direction);
 uint32_t find_place(const Replay *replay, const Place *places, size_t count, Direction direction);
+/* A VGPR counts as written only if the lane was live, or the instruction ignores EXEC. */
+uint32_t find_write(const Replay *replay, Operand registers, unsigned lane, Direction direction);
 /* Forwards, where the lanes that stopped last, and will resume, are all back. Backwards, where
  * they stopped. */
 uint32_t find_join(const Replay *replay, Direction direction);

@@ -1,6 +1,7 @@
 /* The strips across the screen: what is running, the lesson, what went wrong, and the controls. */
 #include "viz/scene/parts.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum { SCRUBBER_SLICE = 2, MOST_ERROR_LINES = 5, TEXT_LINE = 18 };
@@ -91,12 +92,15 @@ static void draw_scrubber(Scene *scene, Box box) {
 
 static void draw_prompt(Scene *scene, Box box) {
     const View *view = scene->view;
+    static const char *const questions[] = {[PROMPT_STEP] = "Go to step",
+                                            [PROMPT_WAVE] = "Go to wave",
+                                            [PROMPT_EDIT] = "After this step, set",
+                                            [PROMPT_NEXT_WRITE] = "Go to the next write of",
+                                            [PROMPT_LAST_WRITE] = "Go back to the last write of"};
     const char *question =
-        view->prompt == PROMPT_STEP ? "Go to step: "
-        : view->prompt == PROMPT_WAVE
-            ? "Go to wave: "
-            : canvas_format(scene->canvas,
-                            "After this step (a VGPR in lane %u), set: ", view->lane);
+        view->typed[0] == 'v' && isdigit((unsigned char)view->typed[1 + (view->typed[1] == '[')])
+            ? canvas_format(scene->canvas, "%s lane %u of: ", questions[view->prompt], view->lane)
+            : canvas_format(scene->canvas, "%s: ", questions[view->prompt]);
     box = box_inset(box, 0, 6);
     canvas_outline(scene->canvas, box, COLOR_SKY, COLOR_PANEL, RADIUS);
     box = box_inset(box, PAD, 0);
