@@ -18,7 +18,8 @@ struct Compilation {
     const Unit *unit;
     const Function *function;
     Kernel *kernel;
-    IrFunction *ir; /* until `select` */
+    IrFunction *ir;          /* until `select` */
+    Instructions spare_code; /* the list before last, for the next pass to write over */
     uint32_t construct_count;
     uint32_t data_symbol;
     uint32_t scratch_bytes, lds_bytes;

@@ -127,6 +127,31 @@ void ir_collect_exits(Compilation *compilation) {
     ir_rewrite(compilation, collect_exit, NULL);
 }
 
+static void count_phi_values(const Region *region, Node *const *values) {
+    for (size_t i = 0; i < region->phis.count; i++)
+        if (region->phis.items[i]) values[i]->uses++;
+}
+
+/* A node comes before its users, so its count starts there. */
+static Node *count_use(const Cursor *at, Node *node, void *context) {
+    (void)at;
+    (void)context;
+    node->uses = 0;
+    for (unsigned i = 0; i < 3 && node->operands[i] && !node_is(node, IS_NOTE); i++)
+        node->operands[i]->uses++;
+    if (node->op == IR_EXIT) count_phi_values(node->target->region, node->values);
+    if (node->op == IR_LOOP) count_phi_values(node->region, node->region->entry);
+    if (node_is(node, IS_REGION))
+        VEC_FOR(phi, &node->region->phis)
+            if (*phi) (*phi)->uses = 0;
+    return node;
+}
+
+void ir_count_uses(Compilation *compilation) {
+    VEC_FOR(input, &compilation->ir->inputs) (*input)->uses = 0;
+    ir_rewrite(compilation, count_use, NULL);
+}
+
 void ir_drop_notes(Compilation *compilation, List *list) {
     FOR_NODES(node, list) {
         if (node->op == IR_STATEMENT)

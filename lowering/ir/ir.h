@@ -82,7 +82,7 @@ struct Node {
     uint8_t known_width; /* an I32 is below 2 to this power; 0 if that has not been worked out */
     uint32_t uses;
     uint32_t depth, number; /* for any pass to use */
-    Node *operands[3];      /* an exit's is its condition, or NULL */
+    Node *operands[3];      /* an exit's is its condition or NULL, and a phi's its region */
     Node *next, *previous;
     Node *replacement; /* what its users should use instead */
     Span span;
@@ -174,6 +174,8 @@ static inline Node *ir_not(const Cursor *at, Node *condition) {
 typedef Node *(*Visitor)(const Cursor *at, Node *node, void *context);
 void ir_rewrite(Compilation *compilation, Visitor visit, void *context);
 void ir_collect_exits(Compilation *compilation);
+/* Notes do not count as uses. */
+void ir_count_uses(Compilation *compilation);
 /* Notes that the statements in a list no longer show in EXEC, and removes its notes. */
 void ir_drop_notes(Compilation *compilation, List *list);
 

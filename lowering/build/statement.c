@@ -1,0 +1,257 @@
+/* Statements as regions. What follows an unconditional exit is left for `regions` to cut off. */
+#include "lowering/build/builder.h"
+
+enum { LONGEST_UNROLLED_CLEARING = 32 };
+
+static void build_statement(Builder *b, const Stmt *statement);
+
+static void build_list(Builder *b, const Stmt *first) {
+    for (; first; first = first->next) build_statement(b, first);
+}
+
+static void end_scope(Builder *b, const Stmt *first) {
+    for (; first; first = first->next)
+        if (first->kind == STMT_DECLARE && !first->variable->is_in_memory)
+            b->frame->values[first->variable->slot] = NULL;
+}
+
+static void set_first_value(Builder *b, const Variable *variable, const Type *type, uint32_t offset,
+                            Node *value) {
+    Type in_private = *type;
+    in_private.space = IN_PRIVATE;
+    if (variable->is_in_memory)
+        build_store(b, &in_private,
+                    ir_int(&b->at, (uint32_t)b->frame->values[variable->slot]->bits + offset),
+                    value);
+    else build_set_variable(b, variable, value);
+}
+
+static void clear_array(Builder *b, const Variable *variable) {
+    uint32_t first = (uint32_t)b->frame->values[variable->slot]->bits,
+             size = (uint32_t)align_up(variable->type->size, 4);
+    if (size / 4 <= LONGEST_UNROLLED_CLEARING) {
+        for (uint32_t offset = 0; offset < size; offset += 4)
+            set_first_value(b, variable, &type_uint, offset, ir_int(&b->at, 0));
+        return;
+    }
+    OpenRegion done = region_open(b, IR_BLOCK, NULL, (Assigned){0}, AS_VOID),
+               again = region_open(b, IR_LOOP, NULL, (Assigned){0}, AS_I32);
+    Node *address = again.node->region->phis.items[0];
+    again.node->region->entry[0] = ir_int(&b->at, first);
+    build_store(b, &type_uint, address, ir_int(&b->at, 0));
+    Node *next = ir_binary(&b->at, IR_ADD, address, ir_int(&b->at, 4));
+    region_exit(b, &done, ir_compare(&b->at, IF_EQUAL, next, ir_int(&b->at, first + size)), NULL,
+                ROLE_LOOP_TEST);
+    region_exit(b, &again, NULL, next, ROLE_LOOP);
+    region_close(b, &again, ROLE_END_LOOP, b->at.span);
+    region_close(b, &done, ROLE_END_LOOP, b->at.span);
+}
+
+static void build_declaration(Builder *b, const Stmt *statement) {
+    const Variable *variable = statement->variable;
+    size_t count = statement->initializers.count;
+    if (!variable->is_in_memory)
+        b->frame->values[variable->slot] =
+            ir_leaf(&b->at, IR_UNDEFINED, ir_type(variable->type), 0);
+    else if (count && count * type_innermost(variable->type)->size < variable->type->size)
+        clear_array(b, variable);
+    VEC_FOR(initializer, &statement->initializers) {
+        Node *value = build_expression(b, initializer->value);
+        build_at(b, statement->span);
+        set_first_value(b, variable, initializer->value->type, initializer->offset, value);
+    }
+}
+
+static void build_if(Builder *b, const Stmt *statement, Node *condition) {
+    build_at(b, statement->span);
+    OpenRegion open = region_open(b, IR_IF, condition, statement->assigned, AS_VOID);
+    build_list(b, statement->body);
+    region_exit(b, &open, NULL, NULL, ROLE_NONE);
+    region_start_else(b, &open);
+    if (statement->kind == STMT_IF && statement->otherwise) {
+        build_at(b, statement->else_span);
+        open.node->region->else_span = b->at.span;
+        build_list(b, statement->otherwise);
+    }
+    region_exit(b, &open, NULL, NULL, ROLE_NONE);
+    region_close(b, &open, ROLE_END_IF, statement->end);
+}
+
+static void build_loop_test(Builder *b, const Stmt *loop, const OpenRegion *done) {
+    if (!loop->value) return;
+    Node *holds = build_expression(b, loop->value);
+    build_at(b, loop->value->span);
+    /* A compare that nothing else has seen is simply made the other way round. */
+    if (holds->op == IR_COMPARE && loop->value->kind == EXPR_BINARY)
+        holds->bits = predicate_inverse(holds->bits);
+    else holds = ir_not(&b->at, holds);
+    region_exit(b, done, holds, NULL, ROLE_LOOP_TEST);
+}
+
+static bool calls_the_program(const Expr *expr) {
+    bool calls = expr->kind == EXPR_CALL && !expr->function->is_library;
+    for (unsigned i = 0; i < expr->operand_count; i++)
+        calls |= calls_the_program(expr->operands[i]);
+    return calls;
+}
+
+/* block { loop { exit unless test; block { body }; step } }
+ * At -O2 the test stands before the loop and again at its end, which saves a branch a trip. */
+static void build_loop(Builder *b, const Stmt *loop) {
+    Frame *frame = b->frame, outer = *frame;
+    bool is_rotated = loop->value && !loop->tests_last && b->compilation->options->optimizes &&
+                      !calls_the_program(loop->value);
+    OpenRegion done = region_open(b, IR_BLOCK, NULL, loop->assigned, AS_VOID), body = {0};
+    if (is_rotated) build_loop_test(b, loop, &done);
+    build_at(b, loop->span);
+    OpenRegion again = region_open(b, IR_LOOP, NULL, loop->assigned, AS_VOID);
+    if (!is_rotated && !loop->tests_last) build_loop_test(b, loop, &done);
+
+    if (loop->has_continue) body = region_open(b, IR_BLOCK, NULL, loop->assigned, AS_VOID);
+    frame->on_break = &done;
+    frame->on_continue = &body;
+    build_list(b, loop->body);
+    frame->on_break = outer.on_break;
+    frame->on_continue = outer.on_continue;
+    if (loop->has_continue) {
+        region_exit(b, &body, NULL, NULL, ROLE_NONE);
+        region_close(b, &body, ROLE_END_BODY, loop->body->end);
+    }
+
+    if (loop->step) build_discarded(b, loop->step);
+    if (is_rotated || loop->tests_last) build_loop_test(b, loop, &done);
+    else build_at(b, loop->end);
+    region_exit(b, &again, NULL, NULL, ROLE_LOOP);
+    region_close(b, &again, ROLE_END_LOOP, loop->end);
+    region_close(b, &done, ROLE_END_LOOP, loop->end);
+}
+
+/* `so_far` | value == label | ..., where NULL stands for false. */
+static Node *add_matches(Builder *b, Node *so_far, const Stmt *arm, Node *value) {
+    VEC_FOR(label, &arm->labels) {
+        Node *matches =
+            ir_compare(&b->at, IF_EQUAL, value, ir_constant(&b->at, value->type, *label));
+        so_far = so_far ? ir_binary(&b->at, IR_OR, so_far, matches) : matches;
+    }
+    return so_far;
+}
+
+static bool falls_through(const Stmt *first) {
+    while (first && first->next) first = first->next;
+    return !first ||
+           (first->kind == STMT_BLOCK ? falls_through(first->body) : first->kind < STMT_BREAK);
+}
+
+/* block { if (enters case 1) {...}  if (enters case 2) {...} ... }
+ * A lane enters a case if it matches, or entered the one before and is still here. */
+static void build_switch(Builder *b, const Stmt *statement) {
+    Node *value = build_expression(b, statement->value), *enters = NULL;
+    build_at(b, statement->span);
+    OpenRegion done = region_open(b, IR_BLOCK, NULL, statement->assigned, AS_VOID),
+               *outer = b->frame->on_break;
+    b->frame->on_break = &done;
+    for (const Stmt *arm = statement->body; arm; arm = arm->next) {
+        build_at(b, arm->span);
+        for (const Stmt *each = arm->body; each;
+             each = each->next) /* in scope for later cases too */
+            if (each->kind == STMT_DECLARE && !each->variable->is_in_memory)
+                b->frame->values[each->variable->slot] =
+                    ir_leaf(&b->at, IR_UNDEFINED, ir_type(each->variable->type), 0);
+        if (arm->is_default) {
+            Node *other = NULL;
+            for (const Stmt *each = statement->body; each; each = each->next)
+                if (each != arm) other = add_matches(b, other, each, value);
+            Node *unmatched = other ? ir_not(&b->at, other) : ir_constant(&b->at, AS_BOOL, 1);
+            enters = enters ? ir_binary(&b->at, IR_OR, enters, unmatched) : unmatched;
+        } else enters = add_matches(b, enters, arm, value);
+        if (enters) build_if(b, arm, enters);
+        if (!falls_through(arm->body)) enters = NULL;
+    }
+    for (const Stmt *arm = statement->body; arm; arm = arm->next) end_scope(b, arm->body);
+    b->frame->on_break = outer;
+    region_exit(b, &done, NULL, NULL, ROLE_NONE);
+    region_close(b, &done, ROLE_END_SWITCH, statement->end);
+}
+
+static void build_statement(Builder *b, const Stmt *statement) {
+    Frame *frame = b->frame;
+    build_at(b, statement->span);
+    if (statement->number) ir_emit(&b->at, IR_STATEMENT, statement->number, NULL, NULL, NULL);
+    switch (statement->kind) {
+    case STMT_EXPRESSION: build_discarded(b, statement->value); break;
+    case STMT_DECLARE: build_declaration(b, statement); break;
+    case STMT_BLOCK:
+    case STMT_CASE:
+        build_list(b, statement->body);
+        end_scope(b, statement->body);
+        break;
+    case STMT_IF: build_if(b, statement, build_expression(b, statement->value)); break;
+    case STMT_LOOP: build_loop(b, statement); break;
+    case STMT_SWITCH: build_switch(b, statement); break;
+    case STMT_BREAK: region_exit(b, frame->on_break, NULL, NULL, ROLE_BREAK); break;
+    case STMT_CONTINUE: region_exit(b, frame->on_continue, NULL, NULL, ROLE_CONTINUE); break;
+    case STMT_RETURN: {
+        Node *result = statement->value ? build_expression(b, statement->value) : NULL;
+        build_at(b, statement->span);
+        region_exit(b, frame->on_return, NULL, result, ROLE_RETURN);
+    }
+    }
+}
+
+static uint32_t reserve(Builder *b, const Variable *variable, uint32_t *top, uint32_t limit) {
+    uint64_t address = align_up(*top, variable->alignment),
+             end = align_up(address + variable->type->size, 4);
+    if (end > limit)
+        diag_error(b->compilation->diag, variable->span,
+                   "with '%s', the kernel needs more %s memory than the limit of %u KiB",
+                   variable->name, address_space_name(variable->type->space), limit >> 10);
+    *top = (uint32_t)MIN(end, limit);
+    return (uint32_t)address;
+}
+
+/* Private memory is a stack of calls; a variable in local memory has one place for all of them. */
+static Node *place_in_memory(Builder *b, const Variable *variable) {
+    Compilation *compilation = b->compilation;
+    int64_t address =
+        map_get_index(&b->local_addresses, &variable->number, sizeof variable->number);
+    if (variable->type->space == IN_PRIVATE) {
+        address = reserve(b, variable, &b->scratch_top, MAX_SCRATCH_BYTES);
+        compilation->scratch_bytes = MAX(compilation->scratch_bytes, b->scratch_top);
+    } else if (address < 0) {
+        address = reserve(b, variable, &compilation->lds_bytes, MAX_LDS_BYTES);
+        map_put_index(compilation->scratch, &b->local_addresses, &variable->number,
+                      sizeof variable->number, (uint32_t)address);
+    }
+    return ir_int(&b->at, (uint32_t)address);
+}
+
+Node *build_call(Builder *b, const Function *function, Node *const *arguments) {
+    Arena *arena = b->compilation->scratch;
+    size_t count = function->variables.count;
+    Frame *caller = b->frame, frame = {function,
+                                       NEW_ARRAY(arena, Node *, count),
+                                       NEW_ARRAY(arena, uint32_t, count),
+                                       b->kernel,
+                                       NULL,
+                                       NULL};
+    uint32_t scratch_top = b->scratch_top;
+    Span call = b->at.span;
+    bool is_inlined = function != b->compilation->function;
+    OpenRegion block = {0};
+    b->frame = &frame;
+    if (is_inlined) {
+        block = region_open(b, IR_BLOCK, NULL, (Assigned){0}, ir_type(function->result));
+        frame.on_return = &block;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const Variable *variable = function->variables.items[i];
+        if (variable->is_in_memory) frame.values[i] = place_in_memory(b, variable);
+        if (i < function->parameter_count)
+            set_first_value(b, variable, variable->type, 0, arguments[i]);
+    }
+    if (!diag_failed(b->compilation->diag)) build_list(b, function->body);
+    region_exit(b, frame.on_return, NULL, NULL, ROLE_NONE);
+    b->frame = caller;
+    b->scratch_top = scratch_top;
+    return is_inlined ? region_close(b, &block, ROLE_END_CALL, call) : NULL;
+}

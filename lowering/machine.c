@@ -1,0 +1,49 @@
+#include "lowering/machine.h"
+
+Operand new_register(Compilation *c, OperandKind file, unsigned dwords) {
+    __typeof__(c->virtual_widths[0]) *widths = &c->virtual_widths[file == OPERAND_VGPR];
+    Operand operand = {.kind = (uint8_t)file,
+                       .dwords = (uint8_t)dwords,
+                       .index = FIRST_VIRTUAL + (uint32_t)widths->count};
+    for (unsigned i = 0; i < dwords; i++) VEC_PUSH(c->scratch, widths, (uint8_t)(i ? 0 : dwords));
+    return operand;
+}
+
+uint32_t new_label(Compilation *c, const char *word, uint32_t construct) {
+    return program_add_symbol(c->arena, c->program,
+                              arena_printf(c->arena, ".L%s%u", word, construct));
+}
+
+Emitter emitter_start(Compilation *c) {
+    Emitter e = {.compilation = c, .code = c->spare_code};
+    e.code.count = 0;
+    VEC_RESERVE(c->scratch, &e.code, c->program->code.count + c->program->code.count / 8 + 64);
+    return e;
+}
+
+void emitter_finish(Emitter *e) {
+    Compilation *c = e->compilation;
+    c->spare_code = c->program->code;
+    c->program->code = e->code;
+    program_locate_labels(c->program);
+}
+
+Instruction *emit_instruction(Emitter *e, const Instruction *instruction) {
+    VEC_PUSH(e->compilation->scratch, &e->code, *instruction);
+    return &VEC_LAST(&e->code);
+}
+
+Instruction *emit(Emitter *e, Opcode opcode, Operand dst, Operand a, Operand b) {
+    return emit_instruction(
+        e, &(Instruction){
+               .opcode = (uint16_t)opcode, .dst = {dst}, .src = {a, b}, .origin = e->origin});
+}
+
+void machine_compact(Compilation *c) {
+    Instructions *code = &c->program->code;
+    size_t kept = 0;
+    VEC_FOR(instruction, code)
+        if (!machine_is_dropped(instruction)) code->items[kept++] = *instruction;
+    code->count = kept;
+    program_locate_labels(c->program);
+}
