@@ -128,7 +128,8 @@ bool job_load(Arena *arena, Input *input, size_t index, const Options *options, 
     const CaseEntry *entry = &input->entries.items[index];
     CaseHeader header = {.name = "", .path = entry->source ? NULL : input->path};
     bool has_header = !entry->source || case_read_header(arena, entry, &header, diag);
-    *job = (Job){.file = input->path, .name = header.name};
+    *job = (Job){
+        .file = input->path, .name = header.name, .own_program = header.path ? header.path : ""};
     if (!has_header) return false;
     LoadRequest *request = &job->request;
     *request = (LoadRequest){header.path,   header.assembly,         header.path_span, header.mode,

@@ -3,9 +3,10 @@
 
 #include "cli/case/case.h"
 #include "cli/input/load.h"
+#include "cli/pass_options.h"
 
 /* The option tables of every command that runs a program. */
-#define JOB_OPTIONS program_options, lowering_options, launch_options, input_options
+#define JOB_OPTIONS program_options, lowering_options, pass_options, launch_options, input_options
 extern const OptionSpec input_options[];
 
 /* A case file, or a program alone, which makes one case. */
@@ -24,6 +25,7 @@ typedef struct {
 typedef struct {
     const char *file, *name; /* known even if the job could not be prepared */
     Options options;         /* the program's comments, then the command line */
+    const char *own_program; /* the path that the input names, which --program may replace */
     LoadRequest request;
     Loaded loaded;
     const Kernel *kernel;

@@ -1,0 +1,73 @@
+#include "base/file.h"
+#include "cli/report/report.h"
+#include "cli/simulate.h"
+#include "difftest/compare.h"
+
+#include <inttypes.h>
+
+/* With --program or --compiler, what runs is not our lowering of the source, so it is read anew. */
+static const Unit *find_source(Arena *arena, const Job *job, Diag *diag) {
+    LoadRequest request = job->request;
+    request.path = job->own_program;
+    if (job->loaded.unit && string_equal(request.path, job->request.path)) return job->loaded.unit;
+    if (job->loaded.unit || !path_has_extension(request.path, ".cl")) {
+        diag_error(diag, (Span){0},
+                   job->loaded.unit ? "'%s' and --program are two different sources"
+                                    : "'%s' has no OpenCL C to take the meaning from",
+                   job->file);
+        diag_help(diag, "compare it with another program by --against PROGRAM");
+        return NULL;
+    }
+    request.source = file_read_source(arena, request.path, request.blame, diag);
+    return request.source ? load_unit(arena, &request, diag) : NULL;
+}
+
+static const Function *find_kernel(const Unit *unit, const Job *job, Diag *diag) {
+    const Function *kernel =
+        unit_find_kernel(unit, job->request.kernel ? job->request.kernel : job->kernel->name);
+    for (size_t i = 0; !kernel && job->kernel->is_snippet && i < unit->functions.count; i++)
+        if (unit->functions.items[i]->is_kernel && unit->functions.items[i]->body)
+            kernel = unit->functions.items[i];
+    if (kernel && kernel->parameter_count == job->test.launch.arguments.count) return kernel;
+    diag_error(diag, span_of_file(unit->source),
+               "there is no kernel '%s' here that takes these arguments", job->kernel->name);
+    return NULL;
+}
+
+static bool diff_case(Arena *arena, Job *job, RunResult *result, const char **remark, Diag *diag) {
+    Meaning meaning = {.unit = find_source(arena, job, diag)};
+    meaning.kernel = meaning.unit ? find_kernel(meaning.unit, job, diag) : NULL;
+    RunOptions run = {0};
+    if (!meaning.kernel) return false;
+    Comparison *comparison =
+        comparison_attach(arena, meaning, job->loaded.program, &job->test.launch, &run, diag);
+    if (!comparison) return false;
+    bool has_run = simulate_in_order(arena, job, &run, result, diag);
+    if (!comparison_finish(comparison, has_run ? &result->findings : &(Findings){0}, diag) ||
+        !has_run)
+        return false;
+    uint64_t statements = comparison_statement_count(comparison);
+    *remark = statements ? arena_printf(arena,
+                                        "memory, and the lanes at %" PRIu64
+                                        " statement starts, agree with the reference",
+                                        statements)
+                         : "memory agrees with the reference";
+    return true;
+}
+
+static Status diff(Arena *arena, const Options *options) {
+    return report_cases(arena, options, diff_case);
+}
+
+const Command diff_command = {
+    .name = "diff",
+    .operands = "INPUT...",
+    .summary = "Compare a run, its memory and its lanes, with the meaning of the source",
+    .examples = "  wavesim diff programs/collatz.cl\n"
+                "  wavesim diff case.json --compiler 'clang-19 -O2' --target gfx1100\n"
+                "  wavesim diff case.json --program edited.s\n",
+    .options = (const OptionSpec *const[]){JOB_OPTIONS, simulation_options, report_options, NULL},
+    .least_inputs = 1,
+    .most_inputs = SIZE_MAX,
+    .run = diff,
+};

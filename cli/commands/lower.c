@@ -1,0 +1,58 @@
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/input/job.h"
+
+static const OptionSpec lower_options[] = {
+    {"-o", "FILE", "write the assembly there, and not to standard output", 0},
+    {"--kernel", "NAME", "only this kernel", 0},
+    {0},
+};
+
+static bool write_assembly(const Job *job, Diag *diag) {
+    const Program *program = job->loaded.program;
+    const char *path = option_text(&job->options, "-o"),
+               *kernel = option_text(&job->options, "--kernel");
+    if (kernel && !program_find_kernel(program, kernel, span_of_file(job->loaded.source), diag))
+        return false;
+    if (path) return file_write(path, program->assembly->text, program->assembly->length, diag);
+    Text text = {.arena = diag->arena};
+    text_add(&text, program->assembly->text);
+    terminal_print(&text);
+    return true;
+}
+
+static Status lower(Arena *arena, const Options *options) {
+    Diag diag = {.arena = arena};
+    Text text = {.arena = arena};
+    if (option_find(options, "--list-passes")) {
+        pass_options_list(&text, lower_passes());
+        terminal_print(&text);
+        return STATUS_OK;
+    }
+    if (!options->inputs.count) {
+        diag_error(&diag, (Span){0}, "no input was named");
+        diag_help(&diag, "usage: wavesim lower [OPTION]... KERNEL.cl");
+        return terminal_error(&diag);
+    }
+    Input input;
+    Job job;
+    bool done = input_open(arena, options->inputs.items[0], options, &input, &diag) &&
+                job_load(arena, &input, 0, options, &job, &diag) && write_assembly(&job, &diag);
+    Status status = done ? STATUS_OK : terminal_error(&diag);
+    input_close(&input);
+    return status;
+}
+
+const Command lower_command = {
+    .name = "lower",
+    .operands = "KERNEL.cl",
+    .summary = "Print a kernel as AMDGPU assembly, with each mask instruction explained",
+    .examples =
+        "  wavesim lower programs/collatz.cl -O0\n"
+        "  wavesim lower programs/collatz.cl --target gfx1100 --wave 64 -o collatz.s\n"
+        "  wavesim lower programs/collatz.cl --dump-after select --remarks --disable if-convert\n",
+    .options = (const OptionSpec *const[]){program_options, lowering_options, pass_options,
+                                           lower_options, NULL},
+    .most_inputs = 1,
+    .run = lower,
+};
