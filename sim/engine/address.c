@@ -40,12 +40,19 @@ static bool is_in_range(const Wave *wave, const Decoded *op, const Buffer *buffe
 
 /* The private segment buffer interleaves the lanes' dwords, so its base and its scalar offset count
  * the bytes of a whole wave. Here each lane's scratch is in one piece. */
-static uint64_t unswizzle_scratch(const Wave *wave, const Buffer *buffer, uint32_t scalar_offset,
-                                  uint32_t offset) {
-    uint64_t start = buffer->base - SCRATCH_BASE + scalar_offset;
-    bool is_own = buffer->is_swizzled && buffer->adds_lane && buffer->index_stride == wave->size &&
-                  start % (4 * wave->size) == 0;
-    return is_own ? (uint32_t)(start / wave->size + offset) : UINT32_MAX;
+static void describe_private_segment(const Wave *wave, const Decoded *op, const Buffer *buffer,
+                                     MemoryAccess *access) {
+    const Modifiers *modifiers = &op->instruction->modifiers;
+    uint64_t start = buffer->base - SCRATCH_BASE + scalar_32(wave, &op->src[SRC_EXTRA]);
+    bool is_own = buffer->is_swizzled && buffer->adds_lane && !modifiers->idxen &&
+                  buffer->index_stride == wave->size && start % (4 * wave->size) == 0;
+    uint32_t base = (uint32_t)(start / wave->size) + (uint32_t)op->offset;
+    access->space = SPACE_SCRATCH;
+    access->scratch_lanes = access->lanes;
+    FOR_LANES(lane, access->lanes)
+        access->addresses[lane] =
+            is_own ? base + (modifiers->offen ? wave->vgpr[op->src[SRC_ADDRESS].index + lane] : 0)
+                   : UINT32_MAX;
 }
 
 bool engine_buffer_address(const Wave *wave, const Decoded *op, uint64_t lane, unsigned first_byte,
@@ -63,10 +70,6 @@ bool engine_buffer_address(const Wave *wave, const Decoded *op, uint64_t lane, u
              first = op->src[SRC_ADDRESS].index + (uint32_t)lane;
     if (modifiers->idxen) index += wave->vgpr[first];
     if (modifiers->offen) offset += wave->vgpr[first + modifiers->idxen * wave->size];
-    if (buffer.base >> 32 == SCRATCH_BASE >> 32) {
-        *address = PRIVATE_APERTURE | unswizzle_scratch(wave, &buffer, scalar_offset, offset);
-        return true;
-    }
     uint64_t place = (uint64_t)index * buffer.stride + offset, size = buffer.element_size,
              group = buffer.index_stride;
     if (buffer.is_swizzled)
@@ -77,6 +80,11 @@ bool engine_buffer_address(const Wave *wave, const Decoded *op, uint64_t lane, u
 }
 
 static void describe_buffer(const Wave *wave, const Decoded *op, MemoryAccess *access) {
+    Buffer buffer = read_descriptor(wave, op);
+    if (buffer.base >> 32 == SCRATCH_BASE >> 32 && instruction_uses_lanes(op->instruction)) {
+        describe_private_segment(wave, op, &buffer, access);
+        return;
+    }
     FOR_LANES(lane, access->lanes)
         if (!engine_buffer_address(wave, op, lane, 0, access->bytes, &access->addresses[lane]))
             access->lanes &= ~(UINT64_C(1) << lane);
@@ -132,5 +140,5 @@ void engine_describe_access(const Wave *wave, const Decoded *op, MemoryAccess *a
         describe_buffer(wave, op, access);
     else if (info->format == FORMAT_SMEM) access->addresses[0] = scalar_address(wave, op);
     else describe_plain(wave, op, access);
-    if (info->format == FORMAT_FLAT || info->format == FORMAT_BUFFER) split_apertures(access);
+    if (info->format == FORMAT_FLAT) split_apertures(access);
 }

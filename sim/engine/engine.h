@@ -127,7 +127,7 @@ const Decoded *engine_run_indexed(Wave *wave, const Decoded *op);
 
 /* address.c */
 void engine_describe_access(const Wave *wave, const Decoded *op, MemoryAccess *access);
-/* The flat address of some of a lane's bytes. False if the descriptor's range turns them away. */
+/* The address of some of a lane's bytes. False if the descriptor's range turns them away. */
 bool engine_buffer_address(const Wave *wave, const Decoded *op, uint64_t lane, unsigned first_byte,
                            unsigned bytes, uint64_t *address);
 

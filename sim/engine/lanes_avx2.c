@@ -85,7 +85,14 @@ ALWAYS_INLINE uint32_t run_pass(Wave *wave, const Decoded *op, LaneLoop loop, Sh
     return flags & exec;
 }
 
-ALWAYS_INLINE const Decoded *run_row(Wave *wave, const Decoded *op, LaneLoop loop, Shape shape) {
+/* With sanitizers, a copy for each row would take minutes to compile, so the rows share one. */
+#if defined(WAVESIM_SANITIZE)
+#define ROW_FUNCTION static __attribute__((noinline))
+#else
+#define ROW_FUNCTION ALWAYS_INLINE
+#endif
+
+ROW_FUNCTION const Decoded *run_row(Wave *wave, const Decoded *op, LaneLoop loop, Shape shape) {
     uint64_t mask = 0;
     unsigned first_lane = 0;
     do mask |= (uint64_t)run_pass(wave, op, loop, shape, first_lane) << first_lane;

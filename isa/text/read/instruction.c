@@ -100,8 +100,9 @@ static bool read_operands(Reader *reader, Instruction *instruction) {
 
 static bool read_second_half(Reader *reader, Instruction *first) {
     Instruction second = {.line = reader->line, .origin = reader->origin};
-    if (!scan_accept(reader, ':') || !scan_accept(reader, ':'))
+    if (scan_peek(reader) != ':' || reader->at[1] != ':')
         return scan_expected(reader, "'::' and a second v_dual_ instruction");
+    reader->at += strlen("::");
     if (!read_mnemonic(reader, scan_word(reader), &second) || !read_operands(reader, &second))
         return false;
     first->dual = arena_copy(reader->arena, &second, sizeof second);

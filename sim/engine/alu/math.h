@@ -80,7 +80,8 @@ static inline float min_f32(float a, float b) {
     float lesser = a == b               ? float_from_bits(float_bits(a) | float_bits(b))
                    : (a < b) | isnan(b) ? a
                                         : b;
-    return is_signaling_f32(a) | is_signaling_f32(b) ? NAN : lesser;
+    int signaling = (int)is_signaling_f32(a) | (int)is_signaling_f32(b);
+    return signaling ? NAN : lesser;
 }
 static inline float max_f32(float a, float b) {
     return -min_f32(-a, -b);
