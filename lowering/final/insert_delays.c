@@ -1,7 +1,7 @@
 /* RDNA3 lets a dependent instruction issue and wait in the ALU's queue, where it holds up the other
  * waves too. s_delay_alu makes its wave wait at issue instead. It changes no result, so this pass
  * need only be right for the path that falls through: a taken branch outlasts most latencies. */
-#include "isa/program.h"
+#include "lowering/final/final.h"
 
 enum { VALU_REACH = 4, TRANS_REACH = 3, MOST_SKIPPED = 5, SALU_LATENCY = 2 };
 

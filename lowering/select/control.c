@@ -159,8 +159,9 @@ static void select_divergent_exit(Selector *s, const Node *exit, const Node *bac
     const Region *region = exit->target->region;
     write_phis(s, exit->target, exit->values, false);
     Operand leaving = exit->operands[0] ? use(s, exit->operands[0]) : all_lanes(c);
-    emit_to_label(s, exit->operands[0] ? OP_lanes_may_go : OP_lanes_go, region->label);
+    /* The lanes that leave are still live for these copies, so their path parts only afterwards. */
     if (back) write_phis(s, back->target, back->values, false);
+    emit_to_label(s, exit->operands[0] ? OP_lanes_may_go : OP_lanes_go, region->label);
     explain(s, exit->span, exit->role, region);
     /* Lanes that leave the kernel never come back, so no mask remembers them. */
     if (region->parked.kind)
