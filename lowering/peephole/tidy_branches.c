@@ -54,7 +54,7 @@ static void thread_jumps(Editor *editor) {
         for (uint32_t at = first; is_plain_branch(editor, at) && !is_seen[at];) {
             is_seen[at] = true;
             uint32_t next = landings[editor->facts[at].target];
-            if (!is_jump(editor, next)) break;
+            if (!is_jump(editor, next) || editor->facts[next].follows_gap) break;
             VEC_PUSH(&editor->arena, &chain, at);
             at = next;
         }
