@@ -15,7 +15,7 @@ static bool may_precede_permlane(const Editor *editor, uint32_t write) {
             if (editor->facts[at].is_removed) continue;
             if (string_starts_with(info->name, "v_permlane")) return true;
             if (info->flags & BRANCHES) work[count++] = editor->facts[at].target;
-            if ((format_is_valu(info->format) && !string_equal(info->name, "v_nop")) ||
+            if ((format_is_valu(info->format) && !editor_is(editor, at, OP_v_nop)) ||
                 !editor_falls_through(editor, at))
                 break;
         }

@@ -94,7 +94,7 @@ static void remove_unreachable(Editor *editor) {
         is_reported &= !is_reached[at];
         /* s_code_end is padding for the instruction prefetcher, and is meant not to be reached. */
         if (is_reached[at] || editor->code[at].opcode == OP_label ||
-            string_equal(instruction_info(&editor->code[at])->name, "s_code_end"))
+            editor->code[at].opcode == OP_s_code_end)
             continue;
         if (!is_reported && is_instruction(editor, at)) {
             editor_fired(editor, at, "nothing reaches this code");

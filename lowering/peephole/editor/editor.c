@@ -9,13 +9,16 @@ static bool is_opaque(const Instruction *instruction) {
            info->timing != TIMING_BARRIER;
 }
 
+/* What the hardware reads beyond what the simulator needs. */
 static Scalars unnamed_reads(const Editor *editor, const Instruction *instruction) {
-    TimingClass timing = instruction_info(instruction)->timing;
-    Scalars reads = NO_SCALARS;
-    if (timing == TIMING_MESSAGE) reads = scalars_of(sgpr(REG_M0, 1));
-    if (timing == TIMING_MESSAGE || timing == TIMING_BARRIER)
-        reads = scalars_union(reads, scalars_of(editor->exec));
-    return reads;
+    const OpcodeInfo *info = instruction_info(instruction);
+    Scalars m0 = scalars_of(sgpr(REG_M0, 1)), exec = scalars_of(editor->exec);
+    if (info->timing == TIMING_MESSAGE) return scalars_union(m0, exec);
+    if (info->timing == TIMING_BARRIER) return exec;
+    if (info->format == FORMAT_DS || instruction->opcode == OP_s_ttracedata) return m0;
+    bool is_flat = info->format == FORMAT_FLAT || info->format == FORMAT_SCRATCH;
+    return is_flat && target_in(editor->mode.target, GFX9) ? scalars_of(sgpr(REG_FLAT_SCRATCH, 2))
+                                                           : NO_SCALARS;
 }
 
 static void find_effects(const Editor *editor, const Instruction *instruction, Facts *facts) {
@@ -35,7 +38,7 @@ static void find_effects(const Editor *editor, const Instruction *instruction, F
         facts->writes = scalars_union(facts->writes, scalars_of(effects.writes[i]));
 }
 
-static bool editor_open(Editor *editor, Compilation *compilation) {
+bool editor_open(Editor *editor, Compilation *compilation) {
     Program *program = compilation->program;
     unsigned dwords = program->mode.wave_size / 32;
     *editor = (Editor){.compilation = compilation,
@@ -80,7 +83,7 @@ static void apply_edits(Editor *editor) {
     program_locate_labels(program);
 }
 
-static bool editor_close(Editor *editor) {
+bool editor_close(Editor *editor) {
     if (editor->has_changed) {
         liveness_forget_spoiled(editor);
         apply_edits(editor);

@@ -39,8 +39,11 @@ typedef struct {
 } Editor;
 
 /* editor.c */
-/* Opens an editor on the program, calls `edit`, and applies the edits. True if there were any.
- * Code that depends on its own addresses is left alone, with a remark. */
+/* False, with a remark, for code that depends on its own addresses. Close it all the same. */
+bool editor_open(Editor *editor, Compilation *compilation);
+/* Applies the edits. True if there were any. */
+bool editor_close(Editor *editor);
+/* Calls `edit` between the two. */
 bool editor_run(Compilation *compilation, void (*edit)(Editor *editor));
 /* The same, with a call for each instruction that may be changed, from the first. */
 void editor_visit(Compilation *compilation, void (*visit)(Editor *editor, uint32_t at));

@@ -33,12 +33,18 @@ static bool is_relative_address(Operand operand) {
            operand.relocation != RELOCATION_ABS32_LO && operand.relocation != RELOCATION_ABS32_HI;
 }
 
+/* For a branch by a number, the reader makes up a label that is nowhere in the text. */
+static bool is_written_label(const Program *program, Operand target) {
+    return target.kind == OPERAND_SYMBOL &&
+           (!program->assembly || program->symbols.items[target.index].first_use.source);
+}
+
 /* False if the instruction names a place in the code by anything but its label. */
 static bool link_labels(const Layout *layout, uint32_t at) {
     const Instruction *instruction = &layout->editor->code[at];
     Facts *facts = layout->editor->facts;
     const Operand *target = instruction_branch_target(instruction);
-    if (target && target->kind != OPERAND_SYMBOL) return false;
+    if (target && !is_written_label(layout->program, *target)) return false;
     for (unsigned i = 0; i < MAX_SOURCES && instruction->opcode != OP_label; i++) {
         const Operand *source = &instruction->src[i];
         if (source->kind != OPERAND_SYMBOL) continue;
@@ -77,13 +83,12 @@ static void pin_runs(Editor *editor) {
     bool is_indexing = false;
     for (uint32_t at = 0; at < editor->count; at++) {
         const Instruction *instruction = &editor->code[at];
-        const OpcodeInfo *info = instruction_info(instruction);
-        if (info->format == FORMAT_NOTE) continue;
+        if (instruction_is_note(instruction)) continue;
         editor->facts[at].is_pinned |= clause_left || is_indexing;
         clause_left -= clause_left > 0;
         if (instruction->opcode == OP_s_clause) clause_left = (instruction->src[0].value & 63) + 1;
-        if (info->flags & INDEXES_REGISTERS && info->src[1] == TYPE_GPR_IDX) is_indexing = true;
-        if (info->flags & INDEXES_REGISTERS && info->src[0] == TYPE_NONE) is_indexing = false;
+        if (instruction->opcode == OP_s_set_gpr_idx_on) is_indexing = true;
+        if (instruction->opcode == OP_s_set_gpr_idx_off) is_indexing = false;
     }
 }
 

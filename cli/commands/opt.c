@@ -1,0 +1,73 @@
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/input/job.h"
+#include "cli/pass_options.h"
+#include "lowering/peephole/assembly/assembly.h"
+
+static const OptionSpec opt_options[] = {
+    {"-o", "FILE", "write the assembly there, not to standard output", 0},
+    {"--target", "NAME", "gfx900, gfx1030 or gfx1100 (default: the program's, else gfx1030)", 0},
+    {"--wave", "32|64", "lanes in a wave (default: the program's, else 32; gfx900 has 64)", 0},
+    {"-O0", NULL, "only the passes that the textbook lowering runs", 0},
+    {"-O2", NULL, "every pass (the default)", 0},
+    {0},
+};
+
+static bool check_input(const Options *options, Diag *diag) {
+    const char *path = options->inputs.count ? options->inputs.items[0] : NULL;
+    if (!path) {
+        diag_error(diag, (Span){0}, "no input was named");
+        return diag_help(diag, "usage: wavesim opt [OPTION]... FILE.s");
+    }
+    if (string_equal(path, "-") || path_has_extension(path, ".s") ||
+        path_has_extension(path, ".asm"))
+        return true;
+    diag_error(diag, (Span){0}, "opt takes assembly, and '%s' is not a .s file", path);
+    return diag_help(diag,
+                     "'wavesim lower' makes assembly from OpenCL C; '-' reads standard input");
+}
+
+static bool optimize(Arena *arena, const Options *options, Program *program, Diag *diag) {
+    LowerOptions lower = {.mode = program->mode, .optimizes = true};
+    VEC_FOR(option, &options->given)
+        if (string_in_list(option->spec->name, "-O0 -O2"))
+            lower.optimizes = option_is(option, "-O2");
+    pass_options_read(arena, options, &lower);
+    Text text = {.arena = arena};
+    bool succeeded = peephole_assembly(arena, program, &lower, &text, diag);
+    pass_options_report(&lower);
+    const char *path = option_text(options, "-o");
+    return succeeded && file_write(path ? path : "-", text_string(&text), text.length, diag);
+}
+
+static Status opt(Arena *arena, const Options *options) {
+    Diag diag = {.arena = arena};
+    if (option_find(options, "--list-passes")) {
+        Text text = {.arena = arena};
+        pass_options_list(&text, peephole_passes());
+        terminal_print(&text);
+        return STATUS_OK;
+    }
+    if (!check_input(options, &diag)) return terminal_error(&diag);
+    Input input;
+    Job job;
+    bool succeeded = input_open(arena, options->inputs.items[0], options, &input, &diag) &&
+                     job_load(arena, &input, 0, options, &job, &diag) &&
+                     optimize(arena, options, job.loaded.program, &diag);
+    Status status = succeeded ? STATUS_OK : terminal_error(&diag);
+    input_close(&input);
+    return status;
+}
+
+const Command opt_command = {
+    .name = "opt",
+    .operands = "FILE.s",
+    .summary = "Apply the mask optimisations to assembly, and print it",
+    .examples = "  wavesim opt kernel.s -o better.s --remarks\n"
+                "  wavesim opt kernel.s --disable fuse-cmpx --dump-after fuse-saveexec\n"
+                "  wavesim opt --list-passes\n",
+    .options = (const OptionSpec *const[]){opt_options, pass_options, NULL},
+    .least_inputs = 0,
+    .most_inputs = 1,
+    .run = opt,
+};
