@@ -70,8 +70,7 @@ static const char *find_objection(const Editor *editor, uint32_t at) {
     return NULL;
 }
 
-static bool is_harmless(Editor *editor, uint32_t branch, uint32_t label) {
-    EmptyRun run = {.zero = scalars_of(editor->exec)};
+static bool is_harmless(Editor *editor, uint32_t branch, uint32_t label, EmptyRun *run) {
     unsigned length = 0;
     for (uint32_t at = branch + 1; at <= label; at++) {
         if (editor->facts[at].follows_gap || at - branch > SEARCH_WINDOW)
@@ -82,11 +81,11 @@ static bool is_harmless(Editor *editor, uint32_t branch, uint32_t label) {
         length += !opcode_has(editor->code[at].opcode, IS_HINT);
         if (length >= LONG_BODY)
             return editor_kept(editor, branch, "the skipped code is long enough to be worth it");
-        run_empty(editor, &run, at);
-        if (!is_zero(editor, &run, editor->exec))
+        run_empty(editor, run, at);
+        if (!is_zero(editor, run, editor->exec))
             return editor_kept(editor, branch, "the skipped code may turn lanes on");
     }
-    return !scalars_meet(run.changed, liveness_before(editor, label)) ||
+    return !scalars_meet(run->changed, liveness_before(editor, label)) ||
            editor_kept(editor, branch,
                        "the skipped code changes a scalar register that is read at the target");
 }
@@ -95,10 +94,12 @@ static bool is_harmless(Editor *editor, uint32_t branch, uint32_t label) {
 static void remove_skips(Editor *editor) {
     for (uint32_t at = editor->count; at--;) {
         uint32_t label = editor->facts[at].target;
+        EmptyRun run = {.zero = scalars_of(editor->exec)};
         if (!editor_is(editor, at, OP_s_cbranch_execz) || editor->facts[at].is_pinned ||
-            label == NOWHERE || label < at || !is_harmless(editor, at, label))
+            label == NOWHERE || label < at || !is_harmless(editor, at, label, &run))
             continue;
         editor_remove(editor, at);
+        editor->facts[label].spoiled = scalars_union(editor->facts[label].spoiled, run.changed);
         editor_fired(editor, at, "the skipped code is short, and harmless with no lane live");
     }
 }

@@ -39,6 +39,14 @@ static bool is_same(const Instruction *a, const Instruction *b) {
            is_plain_valu(a) == is_plain_valu(b);
 }
 
+/* fuse-cmpx moves a compare down to the line of the EXEC write. */
+static bool has_become(const Instruction *old, const Instruction *now) {
+    return is_same(old, now) ||
+           (instruction_info(old)->format == FORMAT_VOPC && now->opcode == old->opcode + 1 &&
+            opcode_has(now->opcode, WRITES_EXEC) && operand_equal(old->src[0], now->src[0]) &&
+            operand_equal(old->src[1], now->src[1]));
+}
+
 /* Its id is DELAY_NONE if either of its instructions is gone. */
 static Delay translate(const Instructions *old, size_t old_hint, const Instructions *code,
                        size_t hint, Delay delay) {
@@ -47,7 +55,7 @@ static Delay translate(const Instructions *old, size_t old_hint, const Instructi
     for (delay.skip = 0;; delay.skip++) {
         held = delay.skip <= MOST_SKIPPED ? find_held(code, hint, delay.skip) : ABSENT;
         if (held == ABSENT) return (Delay){0};
-        if (is_same(&code->items[held], &old->items[old_held])) break;
+        if (has_become(&old->items[old_held], &code->items[held])) break;
     }
     size_t old_producer = delay.id <= VALU_REACH ? find_producer(old, old_held, delay.id) : ABSENT;
     if (old_producer == ABSENT) return delay;
@@ -68,7 +76,7 @@ static bool mend(const Instructions *old, size_t old_hint, Instructions *code, s
     if (new_first.id == first.id && !new_first.skip && new_second.id == second.id &&
         new_second.skip == second.skip)
         return true;
-    /* Only the second delay has a skip. */
+    /* Only the second delay has a skip, so a first that needs one takes its place. */
     if (!new_second.id || (new_first.id && new_first.skip)) {
         new_second = new_first;
         new_first = (Delay){0};
