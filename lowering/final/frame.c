@@ -47,7 +47,7 @@ static void build_frame(Compilation *c) {
     descriptor[mode.target->sets_up_flat_scratch
                    ? AMDHSA_enable_private_segment
                    : AMDHSA_system_sgpr_private_segment_wavefront_offset] = c->scratch_bytes != 0;
-    descriptor[AMDHSA_float_denorm_mode_32] = 3;
+    descriptor[AMDHSA_float_denorm_mode_32] = c->unit->flushes_denormals ? 0 : 3;
     descriptor[AMDHSA_wavefront_size32] = mode.wave_size == 32;
     SgprLayout layout = kernel_sgpr_layout(c->kernel);
     descriptor[AMDHSA_next_free_vgpr] = descriptor[AMDHSA_system_vgpr_workitem_id] + 1;

@@ -115,6 +115,8 @@ static bool parse_unit(Front *front, Unit *unit, const Strings *options) {
     if (setjmp(front->on_error)) return false;
     Parser parser = {.front = front, .arena = front->arena, .unit = unit};
     VEC_PUSH(front->arena, &unit->statements, {0});
+    VEC_FOR(option, options)
+        unit->flushes_denormals |= string_equal(*option, "-cl-denorms-are-zero");
     parse_file(&parser, unit->source, options);
     measure_functions(front, unit);
     return true;

@@ -204,6 +204,7 @@ typedef struct Unit {
     Variables variables;
     VEC(Span) statements;
     VEC(uint8_t) constant_data;
+    bool flushes_denormals; /* -cl-denorms-are-zero */
 } Unit;
 
 enum {

@@ -223,7 +223,9 @@ static Node *apply_rules(Folder f, Node *node, Node *a, Node *b) {
 static Node *fold(Folder f, Node *node) {
     Node **operands = node->operands;
     uint64_t bits;
-    if (ir_evaluate(node, &bits)) return ir_constant(f.at, node->type, bits);
+    bool is_float = node_is(node, IS_VECTOR) || (node->op == IR_COMPARE && node->bits & ON_FLOATS);
+    bool depends_on_mode = is_float && f.at->compilation->unit->flushes_denormals;
+    if (!depends_on_mode && ir_evaluate(node, &bits)) return ir_constant(f.at, node->type, bits);
     if (node_is(node, IS_COMMUTATIVE) && is_constant(operands[0])) {
         Node *first = operands[0];
         operands[0] = operands[1];

@@ -111,11 +111,30 @@ static Lanes *walk_choice(Walker *w, const Expr *expr) {
     return result;
 }
 
+/* Whether it computes with floats, and does not merely move them or their signs. */
+static bool computes_with_floats(const Expr *expr) {
+    if (!expr->operand_count || expr->operands[0]->type->kind != C_FLOAT) return false;
+    if (expr->kind != EXPR_BUILTIN) return expr->kind == EXPR_BINARY;
+    Builtin builtin = expr->builtin;
+    if (builtin >= BUILTIN_CONVERT) return expr->type->kind != C_FLOAT;
+    return (builtin >= BUILTIN_MIN && builtin <= BUILTIN_CLAMP) ||
+           (builtin >= BUILTIN_FLOOR && builtin <= BUILTIN_FMA && builtin != BUILTIN_COPYSIGN);
+}
+
+static uint64_t without_denormal(const Type *type, uint64_t bits) {
+    return type->kind == C_FLOAT && !(bits & 0x7f800000) ? bits & 0x80000000 : bits;
+}
+
 static void apply_in_each_lane(Walker *w, const Expr *expr, Lanes *const *operands, Lanes *result) {
+    bool flushes = w->reference->unit->flushes_denormals && computes_with_floats(expr);
     FOR_LANES(lane, w->active) {
         uint64_t values[MAX_BUILTIN_OPERANDS] = {0};
-        for (unsigned i = 0; i < expr->operand_count; i++) values[i] = operands[i]->value[lane];
+        for (unsigned i = 0; i < expr->operand_count; i++) {
+            values[i] = operands[i]->value[lane];
+            if (flushes) values[i] = without_denormal(expr->operands[i]->type, values[i]);
+        }
         const char *problem = arithmetic_apply(expr, values, &result->value[lane]);
+        if (flushes) result->value[lane] = without_denormal(expr->type, result->value[lane]);
         bool is_tolerated = w->frame->function->is_library ||
                             (problem == arithmetic_overflow && !w->reference->options.is_strict);
         if (problem && !is_tolerated)

@@ -38,6 +38,14 @@ static Operand compute(Selector *s, Opcode opcode, Operand a, Operand b, Operand
     return emit_valu(s, opcode, new_register(s->compilation, OPERAND_VGPR, 1), a, b, c)->dst[0];
 }
 
+/* The Newton steps need denormals, even in a kernel that flushes them. */
+static void keep_denormals(Selector *s, bool keeps) {
+    enum { DENORM_32_FIELD = HWREG_MODE | 4 << 6 | (2 - 1) << 11 };
+    if (s->compilation->unit->flushes_denormals)
+        emit(&s->out, OP_s_setreg_b32, NO_OPERAND, constant(DENORM_32_FIELD),
+             in_sgprs(s, constant(keeps ? 3 : 0), 1));
+}
+
 /* Correctly rounded: a Newton step on the reciprocal, and two on the quotient. */
 static void select_division(Selector *s, Node *node) {
     Compilation *c = s->compilation;
@@ -48,6 +56,7 @@ static void select_division(Selector *s, Node *node) {
     minus_d.neg = true;
     emit_valu_with_carry(s, OP_v_div_scale_f32, scaled_d, NO_OPERAND, d, d, n);
     emit_valu_with_carry(s, OP_v_div_scale_f32, scaled_n, sgpr(REG_VCC, mask_dwords(c)), n, d, n);
+    keep_denormals(s, true);
     Operand reciprocal = compute(s, OP_v_rcp_f32, scaled_d, NO_OPERAND, NO_OPERAND);
     reciprocal = compute(s, OP_v_fma_f32,
                          compute(s, OP_v_fma_f32, minus_d, reciprocal, constant(float_bits(1))),
@@ -57,6 +66,7 @@ static void select_division(Selector *s, Node *node) {
                        reciprocal, quotient);
     quotient = compute(s, OP_v_div_fmas_f32, compute(s, OP_v_fma_f32, minus_d, quotient, scaled_n),
                        reciprocal, quotient);
+    keep_denormals(s, false);
     node->place = compute(s, OP_v_div_fixup_f32, quotient, d, n);
 }
 

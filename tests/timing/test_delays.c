@@ -1,8 +1,7 @@
 /* Where the lowering puts s_delay_alu. The hints expected are those that AMD's manual defines. */
 #include "isa/text/read.h"
+#include "lowering/final/final.h"
 #include "tests/support/support.h"
-
-void insert_delays(Arena *arena, Program *program);
 
 /* Takes the hints out of the listing, and expects the pass to put them back. */
 static void expect_hints(TargetId target, const char *listing) {
