@@ -1,0 +1,146 @@
+#include "base/file.h"
+#include "cli/command.h"
+#include "cli/fuzz/campaign.h"
+
+#include <unistd.h>
+
+enum { DEFAULT_COUNT = 1000, DEFAULT_KEPT = 5, MOST_THREADS = 1024, MOST_SHARDS = 1 << 20 };
+#define MOST_PROGRAMS (UINT64_C(1) << 50)
+
+static const OptionSpec fuzz_options[] = {
+    {"--seed", "N", "which series of programs (default 1)", 0},
+    {"--count", "N", "how many (default 1000, or no limit with --seconds)", 0},
+    {"--seconds", "N", "start no program after this long", 0},
+    {"--first", "N", "the number of the first program (default 0)", 0},
+    {"--shard", "I/N", "only every Nth program, starting with the Ith, from 1", 0},
+    {"--language", "cl|ll", "OpenCL C, or LLVM IR (the default for llc)", 0},
+    {"--out", "FOLDER", "where failures are saved (default fuzz-failures)", 0},
+    {"--keep", "N", "reduce and save this many of each group (default 5)", 0},
+    {"--no-reduce", NULL, "save failures as they were generated", 0},
+    {"--save-all", NULL, "also write every program, as a case, to FOLDER/programs", 0},
+    {"--threads", "N", "programs at a time (default: one for each core)", 0},
+    {"--target", "NAME", "gfx900, gfx1030 or gfx1100 (default: all that the compiler has)", 0},
+    {"--wave", "32|64", "lanes in a wave (default: both)", 0},
+    {"-O0", NULL, "only this level (default for our own lowering: both)", 0},
+    {"-O2", NULL, "likewise", 0},
+    {"--check", NULL, "run every program with the checks of `run --check`", 0},
+    COMPILER_OPTION_ROWS,
+    {"--json", NULL, "print the counts as JSON", 0},
+    {0},
+};
+
+static bool read_shard(Arena *arena, const char *text, Plan *plan, Diag *diag) {
+    if (!text) return true;
+    size_t slash = strcspn(text, "/");
+    if (text[slash] &&
+        !element_parse(ELEMENT_UINT, arena_strndup(arena, text, slash), &plan->shard) &&
+        !element_parse(ELEMENT_UINT, text + slash + 1, &plan->shard_count) &&
+        plan->shard_count <= MOST_SHARDS && plan->shard-- && plan->shard < plan->shard_count)
+        return true;
+    return diag_error(diag, (Span){0}, "--shard takes I/N, with I from 1 to N, not '%s'", text);
+}
+
+static bool read_language(const Options *options, Plan *plan, Diag *diag) {
+    const char *name = option_text(options, "--language");
+    const Compiler *compiler = &plan->tester.compiler;
+    if (name && !string_in_list(name, "cl ll"))
+        return diag_error(diag, (Span){0}, "--language takes cl or ll, not '%s'", name);
+    if (name ? string_equal(name, "ll") : compiler->command && compiler->kind == COMPILER_LLC)
+        plan->recipe.language = LANGUAGE_LLVM;
+    if (plan->recipe.language == LANGUAGE_OPENCL || compiler->command) return true;
+    diag_error(diag, (Span){0}, "LLVM IR needs a compiler");
+    return diag_help(diag, "name one, as in --compiler llc");
+}
+
+/* Whether the compiler can make an empty kernel for the mode. */
+static bool compiles_for(Arena *arena, const Plan *plan, Mode mode, Diag *diag) {
+    const Subject *subject = &plan->tester.subject;
+    bool is_llvm = plan->recipe.language == LANGUAGE_LLVM;
+    Sample empty = {.path = is_llvm ? "fuzz.ll" : "fuzz.cl",
+                    .text = is_llvm ? "define amdgpu_kernel void @k() {\n  ret void\n}\n"
+                                    : "kernel void k(void) {}\n",
+                    .mode = mode};
+    Program *program;
+    return !subject->compile ||
+           subject->compile(subject->context, arena, &empty, &program, diag) == OUTCOME_PASS;
+}
+
+static bool choose_modes(Arena *arena, const Options *options, Plan *plan, Diag *diag) {
+    const char *name = option_text(options, "--target"), *wave = option_text(options, "--wave");
+    Mode wanted = {0};
+    if (name && !(wanted.target = target_find(name, (Span){0}, diag))) return false;
+    if (wave && !string_in_list(wave, "32 64"))
+        return diag_error(diag, (Span){0}, "--wave takes 32 or 64, not '%s'", wave);
+    if (wave) wanted.wave_size = string_equal(wave, "32") ? 32 : 64;
+    if (name && wave && !mode_complete(&wanted, (Span){0}, diag)) return false;
+    Recipe *recipe = &plan->recipe;
+    Diag refusal = {.arena = arena};
+    for (TargetId id = 0; id < TARGET_COUNT; id++)
+        for (Mode mode = {target_get(id), target_get(id)->has_wave32 ? 32 : 64};
+             mode.wave_size <= 64; mode.wave_size *= 2)
+            if ((!name || wanted.target == mode.target) &&
+                (!wave || wanted.wave_size == mode.wave_size) &&
+                compiles_for(arena, plan, mode, &refusal))
+                recipe->modes[recipe->mode_count++] = mode;
+    if (!recipe->mode_count) *diag = refusal;
+    return recipe->mode_count;
+}
+
+static bool read_plan(Arena *arena, const Options *options, Plan *plan, Diag *diag) {
+    const char *folder = option_text(options, "--out");
+    *plan = (Plan){.recipe.seed = 1,
+                   .count = option_find(options, "--seconds") ? MOST_PROGRAMS : DEFAULT_COUNT,
+                   .shard_count = 1,
+                   .threads = (uint64_t)MAX(sysconf(_SC_NPROCESSORS_ONLN), 1),
+                   .most_kept = DEFAULT_KEPT,
+                   .folder = folder ? folder : "fuzz-failures",
+                   .reduces = !option_find(options, "--no-reduce"),
+                   .checks = option_find(options, "--check"),
+                   .saves_all = option_find(options, "--save-all")};
+    plan->recipe.is_portable = option_find(options, "--compiler");
+    VEC_FOR(option, &options->given)
+        if (string_starts_with(option->spec->name, "-O"))
+            plan->recipe.level = option_is(option, "-O0") ? LEVEL_O0 : LEVEL_O2;
+    return option_number(options, "--seed", 0, UINT64_MAX, &plan->recipe.seed, diag) &&
+           option_number(options, "--count", 1, MOST_PROGRAMS, &plan->count, diag) &&
+           option_number(options, "--first", 0, MOST_PROGRAMS, &plan->first, diag) &&
+           option_number(options, "--seconds", 1, UINT32_MAX, &plan->seconds, diag) &&
+           option_number(options, "--threads", 1, MOST_THREADS, &plan->threads, diag) &&
+           option_number(options, "--keep", 1, UINT32_MAX, &plan->most_kept, diag) &&
+           read_shard(arena, option_text(options, "--shard"), plan, diag) &&
+           tester_init(arena, options, &plan->tester, diag) && read_language(options, plan, diag) &&
+           choose_modes(arena, options, plan, diag) &&
+           (!folder || save_make_folder(arena, folder, diag));
+}
+
+static Status run(Arena *arena, const Options *options) {
+    Diag diag = {.arena = arena};
+    Plan plan;
+    Totals totals = {0};
+    tester_catch_interrupts();
+    if (!read_plan(arena, options, &plan, &diag)) return terminal_error(&diag);
+    bool finished = campaign_run(arena, &plan, &totals, &diag);
+    Text text = {.arena = arena};
+    (option_find(options, "--json") ? summary_add_json : summary_add_text)(&text, &plan, &totals);
+    terminal_print(&text);
+    const uint64_t *outcomes = totals.outcomes;
+    if (totals.programs && outcomes[OUTCOME_UNSUPPORTED] == totals.programs)
+        finished = diag_error(&diag, (Span){0}, "wavesim could run none of the compiler's output");
+    if (outcomes[OUTCOME_INVALID])
+        finished = diag_error(&diag, (Span){0}, "the generator wrote a program with no meaning");
+    if (!finished) return terminal_error(&diag);
+    return outcomes[OUTCOME_WRONG] || outcomes[OUTCOME_HANG] || outcomes[OUTCOME_CRASH]
+               ? STATUS_WRONG
+               : STATUS_OK;
+}
+
+const Command fuzz_command = {
+    .name = "fuzz",
+    .operands = "",
+    .summary = "Generate kernels, and compare their compiled code with the meaning of their source",
+    .examples = "  wavesim fuzz --count 10000\n"
+                "  wavesim fuzz --compiler clang-22 --seconds 1800 --out found\n"
+                "  wavesim fuzz --compiler 'llc-22 -global-isel' --target gfx1100 --seed 7\n",
+    .options = (const OptionSpec *const[]){fuzz_options, NULL},
+    .run = run,
+};

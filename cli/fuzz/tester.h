@@ -1,0 +1,31 @@
+/* What `fuzz` and `reduce` share: the compiler under test, and the files that a failure leaves. */
+#pragma once
+
+#include "cli/compiler/compiler.h"
+#include "difftest/trial.h"
+
+typedef struct {
+    Subject subject;
+    Compiler compiler; /* its command is NULL for our own lowering */
+    const Options *options;
+} Tester;
+
+/* tester.c. The tester must stay where it is. */
+bool tester_init(Arena *arena, const Options *options, Tester *tester, Diag *diag);
+/* From here on, Ctrl-C and SIGTERM set this and stop the compilers. A second one ends wavesim. */
+extern atomic_bool tester_interrupted;
+void tester_catch_interrupts(void);
+double tester_seconds(void);
+
+/* blame.c: the pass that a failure points to, or NULL. */
+const char *blame_pass(Arena *arena, const Tester *tester, const Sample *sample,
+                       const Verdict *verdict);
+
+/* save.c. `stem` is a path without an extension, whose folders are made if need be. */
+bool save_make_folder(Arena *arena, const char *folder, Diag *diag);
+/* Writes the program, and a case file that expects what its source gives. */
+bool save_case(Arena *arena, const char *stem, const Sample *sample, const Launch *expected,
+               Diag *diag);
+/* The same, with the assembly and a report, which is added to `report` too. */
+bool save_failure(Arena *arena, const Tester *tester, const char *stem, const Sample *sample,
+                  const Verdict *verdict, const char *pass, Text *report, Diag *diag);
