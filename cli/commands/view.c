@@ -12,7 +12,7 @@
 enum {
     USUAL_WIDTH = 1280,
     USUAL_HEIGHT = 800,
-    LEAST_SIDE = 200,
+    LEAST_SIDE = 100,
     LONGEST_SIDE = 8192,
     MOST_FRAMES = 10000
 };

@@ -137,6 +137,9 @@ static void sentences_have_real_operands(void **state) {
     assert_holds(step_sentence(&f, 19, 0), "Go to head if any lane is live: taken");
     assert_holds(step_sentence(&f, 74, 2), "Lane 2: arg0[2], which is now 22");
     fixture_end(&f);
+    fixture_start(&f, "add.s", "s_mov_b32 s4, 5\n s_add_i32 s4, s4, 1\n s_endpgm\n");
+    assert_holds(step_sentence(&f, 1, 0), "whatever EXEC holds: s4 = s4 + 1 → 6.");
+    fixture_end(&f);
 }
 
 static void bare_assembly_gets_the_facts(void **state) {

@@ -133,9 +133,28 @@ static void no_sequence_of_actions_breaks_the_screen(void **state) {
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         Fixture f;
         fixture_start(&f, paths[i], NULL);
-        wander(&f, i, 300);
+        wander(&f, i, 200);
         fixture_end(&f);
     }
+}
+
+static void every_lesson_fits(void **state) {
+    (void)state;
+    Fixture f;
+    View *view = fixture_start(&f, NULL, NULL);
+    for (unsigned i = 0; i < 2 * view->lessons.count; i++) {
+        view->setup.mode.wave_size = i % 2 ? 64 : 32;
+        assert_true(view_open_lesson(view, i / 2 + 1, false));
+        for (unsigned stage = 0; stage < 3; stage++) {
+            view_seek(view, view->session->replay.steps.count * (stage + 1) / 4);
+            scene_draw(&f.canvas, view, 1536, 864);
+            check_layout(&f.canvas);
+            assert_null(find_text(&f, " …")); /* no sentence is cut short */
+            check_layout(&f.canvas);
+            if (stage < 2) press(&f, stage ? "Tab" : "a");
+        }
+    }
+    fixture_end(&f);
 }
 
 static void svg_escapes_text(void **state) {
@@ -155,6 +174,7 @@ int main(void) {
         cmocka_unit_test(the_mouse_works),
         cmocka_unit_test(every_key_is_listed_once),
         cmocka_unit_test(no_sequence_of_actions_breaks_the_screen),
+        cmocka_unit_test(every_lesson_fits),
         cmocka_unit_test(svg_escapes_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

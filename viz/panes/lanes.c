@@ -76,7 +76,7 @@ static void draw_value_row(Scene *scene, Box row, const Value *value) {
     canvas_text(scene->canvas, gutter, ALIGN_RIGHT,
                 text_width(FONT_PLAIN, picked) > gutter.width ? FONT_SMALL : FONT_PLAIN, COLOR_SKY,
                 picked);
-    int room = lane_column(scene, row, 0).width - 2;
+    int room = lane_column(scene, row, 0).width - 4;
     if (longest * font_info(FONT_SMALL)->advance > room) {
         draw_value_bars(scene, row, value);
         return;

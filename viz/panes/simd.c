@@ -36,14 +36,15 @@ static Box slot_row(const Chart *chart, Box within, unsigned slot) {
 }
 
 static void draw_wait(const Chart *chart, unsigned slot, uint64_t from, uint64_t to, Cause cause) {
+    static const char *const short_names[CAUSE_COUNT] = {"iss", "dep", "msk", "br",
+                                                         "mem", "bar", "cont"};
     Box row = slot_row(chart, chart->plot, slot);
     row = box_inset(
         (Box){cycle_x(chart, from), row.y, cycle_x(chart, to) - cycle_x(chart, from), row.height},
         0, row.height >= 14 ? (row.height - 12) / 2 : row.height / 4);
     canvas_fill(chart->scene->canvas, row, color_mix(COLOR_PANEL, cause_color(cause), 0.4));
     const char *name = cause_name(cause);
-    if (row.width < text_width(FONT_SMALL, name) + 4)
-        name = canvas_format(chart->scene->canvas, "%.3s", name);
+    if (row.width < text_width(FONT_SMALL, name) + 4) name = short_names[cause];
     if (row.width >= text_width(FONT_SMALL, name) + 2)
         canvas_text(chart->scene->canvas, row, ALIGN_CENTER, FONT_SMALL, COLOR_TEXT, name);
 }
@@ -126,13 +127,15 @@ static void draw_rows(Chart *chart) {
         if (!chart->row_of[slot]) continue;
         Box label = slot_row(chart, chart->gutter, slot);
         bool is_followed = chart->wave_of[slot] == scene->replay->wave_number;
+        canvas_hit(scene->canvas, label, ACTION_PICK_WAVE, chart->wave_of[slot]);
+        /* In rows too low for text, only the followed wave is named. */
+        if (is_followed) label.height = MAX(label.height, font_info(FONT_SMALL)->height);
         if (is_followed)
             canvas_round(scene->canvas, (Box){label.x - 4, label.y, label.width, label.height},
                          COLOR_CURRENT, 3);
         canvas_text(scene->canvas, label, ALIGN_LEFT, chart->pitch >= 16 ? FONT_PLAIN : FONT_SMALL,
                     is_followed ? COLOR_WHITE : COLOR_DIM,
                     canvas_format(scene->canvas, "wave %u", chart->wave_of[slot]));
-        canvas_hit(scene->canvas, label, ACTION_PICK_WAVE, chart->wave_of[slot]);
     }
 }
 

@@ -111,7 +111,7 @@ static void draw_stretch(Timeline *t, unsigned lane, int top, int bottom, Color 
         return;
     canvas_text(t->scene->canvas, column, ALIGN_CENTER, FONT_SMALL,
                 lane_state_is_on(state) ? COLOR_BACKGROUND
-                                        : color_mix(shade, lane_color(state), 0.85),
+                                        : color_mix(lane_color(state), COLOR_WHITE, 0.35),
                 lane_state_info(state)->mark);
 }
 

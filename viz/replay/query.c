@@ -118,21 +118,26 @@ uint32_t find_join(const Replay *replay, Direction direction) {
     return found;
 }
 
-uint32_t find_iteration(const Replay *replay, uint32_t step) {
-    const Construct *loop = outline_construct(replay->outline, replay_instruction(replay, step));
-    if (!loop || !string_equal(loop->kind, "loop")) return 0;
-    const uint32_t *construct_of = replay->outline->construct_of;
-    uint32_t iteration = 1, number = construct_of[replay->steps.items[step].instruction];
-    while (step--) {
-        const Step *earlier = &replay->steps.items[step];
-        if (construct_of[earlier->instruction] != number) continue;
-        if (earlier->taken && went_back(replay, step + 1)) iteration++;
-        else if (earlier->instruction == loop->instructions.items[0]) {
-            Role role = replay_instruction(replay, step)->origin.role;
-            return role == ROLE_LOOP || role == ROLE_BEGIN ? iteration : 0;
-        }
+/* The branch that closes the innermost loop round an instruction, or 0. */
+static size_t find_back_edge(const Program *program, size_t inside) {
+    for (size_t i = inside; i < program->code.count; i++) {
+        const Operand *label = instruction_branch_target(&program->code.items[i]);
+        if (label && program->symbols.items[label->index].position < inside) return i;
     }
     return 0;
+}
+
+uint32_t find_iteration(const Replay *replay, uint32_t step) {
+    const Program *program = replay->outline->program;
+    const Construct *loop = outline_construct(replay->outline, replay_instruction(replay, step));
+    if (!loop || !string_equal(loop->kind, "loop")) return 0;
+    uint32_t iteration = 1, start = loop->instructions.items[0];
+    size_t back_edge = find_back_edge(program, replay->steps.items[step].instruction);
+    Role role = program->code.items[start].origin.role;
+    if (!back_edge || (role != ROLE_LOOP && role != ROLE_BEGIN)) return 0;
+    while (step-- && replay->steps.items[step].instruction != start)
+        iteration += replay->steps.items[step].instruction == back_edge;
+    return iteration;
 }
 
 static bool try_holder(const Wave *wave, Operand candidate, MaskLevel *level) {

@@ -50,9 +50,9 @@ void draw_top_bar(Scene *scene, Box box) {
     int buttons = button_width("gfx1030") + button_width(lanes) +
                   (maker ? button_width(maker) : 0) + 2 * button_width("‹") + button_width(wave) +
                   2 * PAD + (view->edits.count ? button_width(edits) : 0);
-    Box name =
-        cut_left(&box, MIN(text_width(FONT_BOLD, subject->name), box.width - buttons - 2 * CELL));
-    canvas_text(canvas, name, ALIGN_LEFT, FONT_BOLD, COLOR_WHITE, subject->name);
+    const char *title = view->setup.lesson ? view->setup.lesson->title : subject->name;
+    Box name = cut_left(&box, MIN(text_width(FONT_BOLD, title), box.width - buttons - 2 * CELL));
+    canvas_text(canvas, name, ALIGN_LEFT, FONT_BOLD, COLOR_WHITE, title);
     cut_left(&box, 2 * CELL);
     draw_button(scene, &box, scene->program->mode.target->name, false, ACTION_TARGET, FORWARD);
     draw_button(scene, &box, lanes, false, ACTION_WAVE_SIZE, FORWARD);
@@ -159,7 +159,7 @@ void draw_bottom_bar(Scene *scene, Box box) {
 static Box draw_banner(Scene *scene, Box *box, Color color, const char *title, const char *text,
                        int right_width, int least_lines) {
     int title_width = text_width(FONT_BOLD, title) + 2 * CELL;
-    Box measure = {.width = box->width - 2 * PAD - title_width - right_width - CELL};
+    Box measure = {.width = box->width - 2 * PAD - title_width - right_width - 2 * CELL};
     int needed =
         MIN(canvas_paragraph(NULL, measure, FONT_PLAIN, 0, text), MOST_ERROR_LINES * TEXT_LINE);
     Box strip = cut_top(box, MAX(needed, least_lines * TEXT_LINE) + 12);
@@ -191,9 +191,7 @@ static void draw_lesson(Scene *scene, Box *box) {
     const char *title = canvas_format(scene->canvas, "Lesson %u", lesson->number);
     if (!view->shows_answer) {
         int width = button_width("a answer") + button_width("L lessons");
-        Box right = draw_banner(
-            scene, box, COLOR_SKY, title,
-            canvas_format(scene->canvas, "%s. %s", lesson->title, lesson->question), width, 2);
+        Box right = draw_banner(scene, box, COLOR_SKY, title, lesson->question, width, 2);
         draw_button(scene, &right, "a answer", false, ACTION_ANSWER, FORWARD);
         draw_button(scene, &right, "L lessons", false, ACTION_MENU, FORWARD);
         return;

@@ -27,6 +27,8 @@ static void add_operand_value(const Explainer *e, const Wave *wave, Operand oper
     if (type == TYPE_MASK) text_printf(e->text, "%u", (unsigned)(bits >> e->lane & 1));
     else if (!operand_is_register(operand)) print_operand(e->text, e->program, operand, type);
     else if ((uint32_t)bits == JUNK) text_add(e->text, "junk");
+    else if (!type_is_float(type) && memory_region_near(&e->replay->pages.memory, bits))
+        text_printf(e->text, "0x%" PRIx64, bits);
     else {
         text_printf(e->text, "%s%s", operand.neg ? "-" : "", operand.abs ? "|" : "");
         value_add_bits(e->text, element_of_type(type, operand.dwords), RADIX_NATURAL, bits);
@@ -48,7 +50,8 @@ static const char *skip_widening(const char *at) {
 /* The opcode's row calls its sources a, b and c, and its destination d. */
 static void add_meaning(const Explainer *e, bool as_values) {
     const char *meaning = e->info->meaning;
-    for (const char *at = skip_widening(meaning); *at; at = skip_widening(at + 1)) {
+    for (const char *at = skip_widening(meaning); *at && !string_starts_with(at, "; carry");
+         at = skip_widening(at + 1)) {
         bool stands_alone =
             (at == meaning || !is_word_character(at[-1])) && !is_word_character(at[1]);
         int which = stands_alone && *at >= 'a' && *at <= 'd' ? *at - 'a' : -1;
@@ -87,6 +90,11 @@ static void explain_vector(const Explainer *e) {
         text_add(text, is_compare ? " gets the bit (" : " = ");
     }
     add_meaning(e, false);
+    if (e->instruction->dst[1].kind && !operand_is_sgpr(e->instruction->dst[1], REG_NULL) &&
+        strstr(e->info->meaning, "; carry")) {
+        text_add(text, ", with the carry in ");
+        print_operand(text, e->program, e->instruction->dst[1], TYPE_MASK);
+    }
     if (is_compare) {
         text_add(text, "): true in ");
         add_lane_count(text, wave_mask(now, result.kind ? result.index : REG_EXEC) & e->exec);
@@ -94,8 +102,10 @@ static void explain_vector(const Explainer *e) {
     text_add(text, ".");
     if (is_prose || !(e->exec >> e->lane & 1)) return;
     text_printf(text, " Lane %u: ", e->lane);
-    add_meaning(e, true);
-    text_add(text, " → ");
+    if (!string_equal(e->info->meaning, "a")) {
+        add_meaning(e, true);
+        text_add(text, " → ");
+    }
     if (is_compare)
         text_add(text, wave_mask(now, result.kind ? result.index : REG_EXEC) >> e->lane & 1
                            ? "true"
@@ -142,6 +152,16 @@ static void explain_access(const Explainer *e) {
     text_add(text, ".");
 }
 
+/* An add's row reads "(scc = CARRY, SUM)". The sum is what the sentence is about. */
+static void drop_scc_term(Text *text, size_t from) {
+    char *start = strstr(text->bytes + from, "(scc = "), *end = text->bytes + text->length - 1;
+    char *comma = start ? strrchr(start, ',') : NULL;
+    if (!comma || *end != ')' || strchr(comma, ')') != end) return;
+    size_t length = (size_t)(end - comma) - strlen(", ");
+    memmove(start, comma + strlen(", "), length);
+    text_truncate(text, (size_t)(start - text->bytes) + length);
+}
+
 static void explain_scalar(const Explainer *e) {
     Text *text = e->text;
     const Wave *now = e->replay->now.wave;
@@ -149,9 +169,11 @@ static void explain_scalar(const Explainer *e) {
         instruction_writes_exec(e->instruction) ||
         (e->instruction->origin.role && e->instruction->origin.role != ROLE_UNIFORM);
     if (!is_about_masks) text_add(text, "Once for the wave, whatever EXEC holds: ");
-    if (strstr(e->info->meaning, "d = ") == e->info->meaning ||
+    size_t start = text->length;
+    if (string_starts_with(e->info->meaning, "d = ") ||
         !print_equation(text, e->program, e->instruction))
         add_meaning(e, false);
+    else drop_scc_term(text, start);
     if (is_about_masks) {
         text_add(text, ".");
         return;
@@ -195,8 +217,13 @@ static void add_exec_change(const Explainer *e) {
                 count_bits(after) == 1 ? "is" : "are");
 }
 
-/* A loop's role covers both its start and its back edge. */
+/* A role covers a whole sequence, and its sentence does not suit every instruction of it. */
 static const char *purpose(const Instruction *instruction) {
+    bool is_xor = instruction->opcode == OP_s_xor_b32 || instruction->opcode == OP_s_xor_b64;
+    if (instruction->origin.role == ROLE_IF && is_xor && !instruction_writes_exec(instruction))
+        return "the saved mask keeps just the lanes that wait";
+    if (instruction->origin.role == ROLE_SKIP)
+        return "code that no lane would run can be jumped over";
     if (instruction->origin.role != ROLE_LOOP) return role_sentence(instruction->origin.role);
     return opcode_has(instruction->opcode, BRANCHES)
                ? "the wave goes round again while any lane is left"

@@ -100,7 +100,7 @@ bool value_read(const Replay *replay, const Moment *moment, const Value *value, 
                 uint64_t *bits) {
     if (!value->variable) {
         *bits = wave_read(moment->wave, value->registers, lane);
-        if ((uint32_t)*bits == JUNK) return false;
+        if ((uint32_t)*bits == JUNK || *bits >> 32 == JUNK) return false;
         if (value->is_mask) *bits = *bits >> lane & 1;
         return true;
     }

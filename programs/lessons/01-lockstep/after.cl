@@ -1,7 +1,8 @@
 // Fix: Make groups of whole waves, round the grid up, and check the bound. Fewer waves run. The
 //   spare lanes of the last one are launched, and then return.
-// Follow: 8
-// wavesim: -O0 --grid 320 --group 64 --arg n=280 --arg sum=[280] --arg a=[280]:iota --arg b=[280]:iota
+// Follow: 87
+// wavesim: -O0 --grid 2816 --group 64 --arg n=2800
+// wavesim: --arg sum=[2800] --arg a=[2800]:iota --arg b=[2800]:iota
 
 kernel void add(global int *sum,
                 global const int *a,

@@ -14,7 +14,7 @@ kernel void arms(global uint *out) {
       x = x * 3 + k;
   } else {
     for (uint k = 0; k < 8; k++)
-      x = x * 5 - k;
+      x = x * 5 + k;
   }
   out[i] = x;
 }

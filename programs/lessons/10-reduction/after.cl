@@ -1,6 +1,6 @@
 // Fix: Pack the live lanes at the front. There are as many additions, but far fewer waves issue
 //   them: press ] to see the others skip the arm.
-// wavesim: -O0 --grid 1024 --group 256 --arg data=iota
+// wavesim: -O0 --grid 4096 --group 256 --arg data=iota
 
 kernel void total(global int *data) {
   local int part[256];
