@@ -53,7 +53,7 @@ static void visit(Editor *editor, uint32_t flip) {
     if (saveexec_op_at(editor, widen) != MASK_OR) return;
     Operand saved = editor->code[widen].dst[0];
     uint32_t and_at = find_and(editor, widen, flip, saved);
-    if (operand_overlaps(saved, editor->exec) ||
+    if (operand_overlaps(saved, editor->exec) || operand_is_sgpr(saved, REG_NULL) ||
         (and_at == NOWHERE && !operand_equal(beside_exec(editor, flip), saved)) ||
         !check_between(editor, widen, and_at, flip))
         return;
