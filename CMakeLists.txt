@@ -59,6 +59,9 @@ endforeach()
 
 add_executable(wavesim cli/main.c)
 target_link_libraries(wavesim PRIVATE cli)
+if(WAVESIM_WERROR)
+    target_compile_options(wavesim PRIVATE -Werror)
+endif()
 target_compile_definitions(cli PUBLIC WAVESIM_VERSION="${PROJECT_VERSION}")
 
 file(GLOB parts CONFIGURE_DEPENDS cmake/*.cmake)
@@ -73,6 +76,9 @@ set_property(SOURCE cli/command.c PROPERTY COMPILE_DEFINITIONS COMMAND_COUNT=${c
 wavesim_embed(lowering front_library lowering/front/library.cl)
 
 include(CTest)
-if(BUILD_TESTING)
+pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
+if(BUILD_TESTING AND CMOCKA_FOUND)
     add_subdirectory(tests)
+elseif(BUILD_TESTING)
+    message(STATUS "Building without the tests, which need cmocka")
 endif()

@@ -2,8 +2,6 @@
 #   test_*.c   a cmocka program
 #   *.json     under a folder named cases: case files that must pass, on both lane paths
 #   *.test     a shell transcript; see support/transcript.sh
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
-
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA)
