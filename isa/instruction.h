@@ -54,7 +54,17 @@ typedef struct {
 } Operand;
 
 /* Which encoding of a VALU opcode. FORM_ANY leaves the choice to the assembler. */
-typedef enum { FORM_ANY, FORM_E32, FORM_E64, FORM_DPP, FORM_SDWA, FORM_DUAL } Form;
+typedef enum {
+    FORM_ANY,
+    FORM_E32,
+    FORM_E64,
+    FORM_DPP,
+    FORM_SDWA,
+    FORM_DUAL,
+    /* Marks that the lowering puts on mask instructions, until it has allocated registers. */
+    FORM_SIMPLE,
+    FORM_TERMINATOR,
+} Form;
 
 // clang-format off
 /* DPP controls, as encoded. Below 0x100 is a quad_perm. */

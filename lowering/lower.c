@@ -22,6 +22,7 @@ static const Pass *const passes[] = {
     /* Instructions, with virtual registers and mask pseudo-ops. */
     &select_pass, &whole_quad_pass, &dead_instructions_pass,
     &simple_if_pass, &end_cf_pass, &if_break_pass, &merges_pass, &expand_masks_pass,
+    &terminators_pass,
     /* Real instructions. */
     &allocate_pass, PEEPHOLE_PASSES, &frame_pass, &waits_pass, &hazards_pass, &delays_pass,
     NULL,

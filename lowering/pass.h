@@ -24,6 +24,7 @@ struct Compilation {
     uint32_t data_symbol;
     uint32_t scratch_bytes, lds_bytes;
     VEC(uint8_t) virtual_widths[2]; /* for SGPRs, then VGPRs: the dwords that start at each one */
+    bool has_terminators;           /* every EXEC write is marked as one */
     Operand live_mask;              /* in whole-quad mode, the lanes that are not helpers */
 };
 

@@ -12,7 +12,7 @@ extern const Pass regions_pass, fold_pass, divide_by_constants_pass, expand_divi
 extern const Pass select_pass, dead_instructions_pass;
 /* masks/ */
 extern const Pass whole_quad_pass, simple_if_pass, if_break_pass, end_cf_pass, merges_pass,
-    expand_masks_pass;
+    expand_masks_pass, terminators_pass;
 /* registers/ */
 extern const Pass allocate_pass;
 /* final/ */

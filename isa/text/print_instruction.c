@@ -188,8 +188,9 @@ static void print_modifier(Text *text, const Instruction *instruction, const Nam
 
 static void print_mnemonic(Text *text, const Target *target, const Instruction *instruction) {
     static const char *const suffixes[] = {
-        [FORM_ANY] = "",     [FORM_E32] = "_e32",   [FORM_E64] = "_e64",
-        [FORM_DPP] = "_dpp", [FORM_SDWA] = "_sdwa", [FORM_DUAL] = ""};
+        [FORM_ANY] = "",           [FORM_E32] = "_e32",        [FORM_E64] = "_e64",
+        [FORM_DPP] = "_dpp",       [FORM_SDWA] = "_sdwa",      [FORM_DUAL] = "",
+        [FORM_SIMPLE] = "_simple", [FORM_TERMINATOR] = "_term"};
     size_t start = text->length;
     opcode_add_name(text, instruction->opcode, target);
     if (instruction->form == FORM_DUAL) {

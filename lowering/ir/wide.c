@@ -41,6 +41,7 @@ Node *ir_select(const Cursor *at, Node *condition, Node *a, Node *b) {
         if (node_is_constant(a, 1)) return ir_binary(at, IR_OR, condition, b);
         if (node_is_constant(b, 1)) return ir_binary(at, IR_OR, ir_not(at, condition), a);
         Node *taken = ir_binary(at, IR_AND, condition, a);
+        if (node_is_constant(b, 0)) return taken;
         return ir_binary(at, IR_OR, taken, ir_binary(at, IR_AND, ir_not(at, condition), b));
     }
     Node *halves[2];

@@ -6,8 +6,8 @@
 /* A simple si_if keeps the whole old EXEC, and not only the lanes that wait. An si_if_break or an
  * si_merge so marked has a new mask that is zero outside EXEC already. */
 static inline void mark_simple(Instruction *pseudo) {
-    pseudo->src[2] = constant(1);
+    pseudo->form = FORM_SIMPLE;
 }
 static inline bool is_simple(const Instruction *pseudo) {
-    return pseudo->src[2].kind == OPERAND_CONSTANT;
+    return pseudo->form == FORM_SIMPLE;
 }

@@ -16,8 +16,9 @@ static bool holds_now(const Tracker *t, const uint32_t *epochs, Operand mask) {
 }
 
 static bool result_is_within(const Tracker *t, const Instruction *instruction) {
-    bool a = holds_now(t, t->within, instruction->src[0]),
-         b = holds_now(t, t->within, instruction->src[1]);
+    bool a = operand_is_sgpr(instruction->src[0], REG_EXEC) ||
+             holds_now(t, t->within, instruction->src[0]);
+    bool b = holds_now(t, t->within, instruction->src[1]);
     Opcode opcode = instruction->opcode;
     const Compilation *c = t->compilation;
     if (opcode == for_masks(c, OP_s_and_b32)) return a || b;

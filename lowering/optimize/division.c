@@ -31,6 +31,11 @@ static Node *unsigned_quotient(const Cursor *at, Node *n, uint64_t divisor) {
         return ir_shift(at, IR_LSHR, n, (unsigned)__builtin_ctzll(divisor));
     Wide multiplier =
         find_multiplier(divisor, width, width == 32 ? ir_known_width(n) : width, &shift);
+    if (multiplier >> width && divisor % 2 == 0) { /* a smaller n does without the extra bit */
+        unsigned zeros = (unsigned)__builtin_ctzll(divisor);
+        n = ir_shift(at, IR_LSHR, n, zeros);
+        multiplier = find_multiplier(divisor >> zeros, width, width - zeros, &shift);
+    }
     Node *high = ir_multiply_high(at, n, ir_constant(at, n->type, (uint64_t)multiplier), false);
     if (!(multiplier >> width)) return ir_shift(at, IR_LSHR, high, shift);
     /* The extra bit adds n once more; halving first keeps the sum from overflowing. */

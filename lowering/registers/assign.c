@@ -91,7 +91,8 @@ static void weigh_and_hint(const Allocation *a, Groups *groups, const Instructio
             !operand_is_virtual(other))
             suggest(groups, operand, other.index);
         if (i < MAX_DESTINATIONS && format_is_valu(instruction_info(instruction)->format) &&
-            instruction_info(instruction)->dst[i] == TYPE_MASK)
+            instruction_info(instruction)->dst[i] == TYPE_MASK &&
+            a->live[find(groups, operand.index)].count == 1)
             suggest(groups, operand, REG_VCC);
     }
 }

@@ -1,8 +1,9 @@
 /* Puts physical registers in the code, with copies as moves, and spills.
  *
- * A spilled value comes in just before the instruction that reads it, and goes out just after the
- * one that writes it. So a VGPR's spill code runs under that instruction's own EXEC, and none can
- * stray to the wrong side of an EXEC write. An SGPR's ignores EXEC, and neither touches SCC. */
+ * A VGPR's spill code must run under the EXEC of the instruction that it serves. A value comes in
+ * just before it is read. It goes out just after it is written or, where terminators are marked,
+ * stays in its temporary for later readers until the next one. An SGPR's spill code ignores EXEC,
+ * and neither touches SCC. */
 #include "lowering/registers/allocator.h"
 
 enum { SGPR_DESTINATION_TEMPORARY = 8, VGPR_DESTINATION_TEMPORARY = 6 };
@@ -11,6 +12,7 @@ typedef struct {
     Emitter out;
     const Allocation *files[2];
     uint32_t first_lane_vgpr, address_sgpr, spill_base;
+    Operand unstored; /* the VGPR slots whose value is still in the destination temporary */
 } Rewriter;
 
 static const Allocation *file_of(const Rewriter *r, Operand operand) {
@@ -51,6 +53,38 @@ static void transfer(Rewriter *r, Operand temporary, uint32_t first_slot, bool s
     r->out.origin = origin;
 }
 
+/* A spilled VGPR's slots, as if they were registers; else nothing. */
+static Operand slots_of(const Rewriter *r, Operand operand) {
+    Location location = location_of(r, operand);
+    return operand.kind == OPERAND_VGPR && location.is_spilled
+               ? vgpr(location.index, operand.dwords)
+               : NO_OPERAND;
+}
+
+static Operand unstored_temporary(const Rewriter *r) {
+    return vgpr(r->files[1]->first_temporary + VGPR_DESTINATION_TEMPORARY, r->unstored.dwords);
+}
+
+static void store_unstored(Rewriter *r) {
+    if (r->unstored.kind) transfer(r, unstored_temporary(r), r->unstored.index, true);
+    r->unstored = NO_OPERAND;
+}
+
+/* Whether an instruction can find its spilled sources with the last result still not stored. */
+static bool lets_store_wait(const Rewriter *r, const Instruction *instruction) {
+    if (instruction->form == FORM_TERMINATOR || instruction->opcode == OP_label ||
+        opcode_has(instruction->opcode, BRANCHES))
+        return false;
+    for (unsigned i = 0; i < MAX_SOURCES; i++) {
+        Operand slots = slots_of(r, instruction->src[i]);
+        bool may_overwrite_it = instruction->dst[0].dwords > 1; /* half by half */
+        if (operand_overlaps(slots, r->unstored) &&
+            (may_overwrite_it || !operand_equal(slots, r->unstored)))
+            return false;
+    }
+    return true;
+}
+
 static void emit_moves(Rewriter *r, Operand to, Operand from) {
     if (operand_equal(to, from)) return;
     bool is_short = from.kind != OPERAND_CONSTANT || !encoding_needs_literal(from, TYPE_U64, 64);
@@ -88,9 +122,13 @@ static void bring_sources_in(Rewriter *r, const Instruction *original, Instructi
                              original->src[same].dwords == source.dwords))
             same++;
         if (same < i) instruction->src[i].index = instruction->src[same].index;
-        else instruction->src[i] = assign(r, source, used);
-        if (same == i && location_of(r, source).is_spilled)
-            transfer(r, instruction->src[i], location_of(r, source).index, false);
+        else if (operand_overlaps(slots_of(r, source), r->unstored))
+            instruction->src[i].index = unstored_temporary(r).index;
+        else {
+            instruction->src[i] = assign(r, source, used);
+            if (location_of(r, source).is_spilled)
+                transfer(r, instruction->src[i], location_of(r, source).index, false);
+        }
     }
 }
 
@@ -110,7 +148,12 @@ static void rewrite(Rewriter *r, const Instruction *original) {
         emit(&r->out, OP_variable, NO_OPERAND, original->src[0], NO_OPERAND);
         return;
     }
+    if (!lets_store_wait(r, original)) store_unstored(r);
+    if (instruction.form == FORM_TERMINATOR) instruction.form = FORM_ANY;
     bring_sources_in(r, original, &instruction);
+    Operand result_slots = slots_of(r, original->dst[0]);
+    if (operand_equal(result_slots, r->unstored)) r->unstored = NO_OPERAND; /* it is replaced */
+    else if (result_slots.kind) store_unstored(r);
     uint32_t used[2] = {SGPR_DESTINATION_TEMPORARY, VGPR_DESTINATION_TEMPORARY};
     for (unsigned i = 0; i < MAX_DESTINATIONS; i++)
         instruction.dst[i] = assign(r, original->dst[i], used);
@@ -119,7 +162,9 @@ static void rewrite(Rewriter *r, const Instruction *original) {
     if (only_stores) instruction.dst[0] = instruction.src[0];
     else if (original->opcode == OP_copy) emit_moves(r, instruction.dst[0], instruction.src[0]);
     else emit_instruction(&r->out, &instruction);
-    for (unsigned i = 0; i < MAX_DESTINATIONS; i++)
+    bool store_waits = result_slots.kind && !only_stores && r->out.compilation->has_terminators;
+    if (store_waits) r->unstored = result_slots;
+    for (unsigned i = store_waits; i < MAX_DESTINATIONS; i++)
         if (location_of(r, original->dst[i]).is_spilled)
             transfer(r, instruction.dst[i], location_of(r, original->dst[i]).index, true);
 }
@@ -127,8 +172,8 @@ static void rewrite(Rewriter *r, const Instruction *original) {
 void allocation_rewrite(const Allocation *sgprs, const Allocation *vgprs, uint32_t first_lane_vgpr,
                         uint32_t address_sgpr) {
     Compilation *c = sgprs->compilation;
-    Rewriter r = {
-        emitter_start(c), {sgprs, vgprs}, first_lane_vgpr, address_sgpr, c->scratch_bytes};
+    Rewriter r = {emitter_start(c), {sgprs, vgprs},   first_lane_vgpr,
+                  address_sgpr,     c->scratch_bytes, NO_OPERAND};
     c->scratch_bytes += 4 * vgprs->spill_slots;
     VEC_FOR(instruction, &c->program->code)
         if (!vanishes(&r, instruction)) rewrite(&r, instruction);

@@ -50,6 +50,12 @@ static bool is_negation(const Node *node) {
 }
 
 static void select_logic(Selector *s, Node *node) {
+    Compilation *c = s->compilation;
+    if (node->op == IR_XOR && node_is_constant(node->operands[1], 1)) { /* exec & ~mask */
+        Operand mask = use(s, node->operands[0]);
+        emit(&s->out, for_masks(c, OP_s_andn2_b32), define(s, node), exec_register(c), mask);
+        return;
+    }
     bool swaps = is_negation(node->operands[0]);
     Node *first = node->operands[swaps], *second = node->operands[!swaps];
     Opcode opcode = rules_32[node->op].scalar;
@@ -58,7 +64,7 @@ static void select_logic(Selector *s, Node *node) {
         second = second->operands[0];
     }
     Operand a = use(s, first), b = use(s, second);
-    emit(&s->out, for_masks(s->compilation, opcode), define(s, node), a, b);
+    emit(&s->out, for_masks(c, opcode), define(s, node), a, b);
 }
 
 static void select_wide_sum(Selector *s, Node *node) {
