@@ -157,9 +157,9 @@ static void drop_scc_term(Text *text, size_t from) {
     char *start = strstr(text->bytes + from, "(scc = "), *end = text->bytes + text->length - 1;
     char *comma = start ? strrchr(start, ',') : NULL;
     if (!comma || *end != ')' || strchr(comma, ')') != end) return;
-    size_t length = (size_t)(end - comma) - strlen(", ");
-    memmove(start, comma + strlen(", "), length);
-    text_truncate(text, (size_t)(start - text->bytes) + length);
+    const char *sum = arena_strndup(text->arena, comma + 2, (size_t)(end - comma) - 2);
+    text_truncate(text, (size_t)(start - text->bytes));
+    text_add(text, sum);
 }
 
 static void explain_scalar(const Explainer *e) {
