@@ -66,20 +66,15 @@ static bool compiles_for(Arena *arena, const Plan *plan, Mode mode, Diag *diag) 
 }
 
 static bool choose_modes(Arena *arena, const Options *options, Plan *plan, Diag *diag) {
-    const char *name = option_text(options, "--target"), *wave = option_text(options, "--wave");
     Mode wanted = {0};
-    if (name && !(wanted.target = target_find(name, (Span){0}, diag))) return false;
-    if (wave && !string_in_list(wave, "32 64"))
-        return diag_error(diag, (Span){0}, "--wave takes 32 or 64, not '%s'", wave);
-    if (wave) wanted.wave_size = string_equal(wave, "32") ? 32 : 64;
-    if (name && wave && !mode_complete(&wanted, (Span){0}, diag)) return false;
+    if (!tester_read_mode(options, &wanted, diag)) return false;
     Recipe *recipe = &plan->recipe;
     Diag refusal = {.arena = arena};
     for (TargetId id = 0; id < TARGET_COUNT; id++)
         for (Mode mode = {target_get(id), target_get(id)->has_wave32 ? 32 : 64};
              mode.wave_size <= 64; mode.wave_size *= 2)
-            if ((!name || wanted.target == mode.target) &&
-                (!wave || wanted.wave_size == mode.wave_size) &&
+            if ((!wanted.target || wanted.target == mode.target) &&
+                (!wanted.wave_size || wanted.wave_size == mode.wave_size) &&
                 compiles_for(arena, plan, mode, &refusal))
                 recipe->modes[recipe->mode_count++] = mode;
     if (!recipe->mode_count) *diag = refusal;

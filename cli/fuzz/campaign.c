@@ -8,7 +8,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { WORKER_STACK_BYTES = 16 << 20, LOG_PROGRESS_SECONDS = 30 };
+enum { WORKER_STACK_BYTES = 16 << 20, LOG_PROGRESS_SECONDS = 30, LONGEST_REDUCTION_SECONDS = 180 };
 
 typedef struct {
     const Plan *plan;
@@ -136,6 +136,8 @@ static bool keep_failure(Campaign *c, Arena *arena, uint64_t number, Sample samp
     const char *pass = blame_pass(arena, tester, &sample, &verdict);
     Duplicates *group = join_group(c, verdict.outcome, verdict_signature(arena, &verdict), pass);
     if (!group) return true;
+    if (plan->reduces && outcome_is_failure(verdict.outcome))
+        tester_reduce(arena, tester, LONGEST_REDUCTION_SECONDS, NULL, &sample, &verdict);
     if (!is_new_text(c, sample.text)) return true;
     const char *stem = make_stem(arena, plan, verdict.outcome, number, diag);
     Text report = {.arena = arena};

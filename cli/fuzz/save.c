@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "cli/case/case.h"
 #include "cli/fuzz/tester.h"
+#include "difftest/explain.h"
 #include "isa/text/print.h"
 
 #include <errno.h>
@@ -159,9 +160,20 @@ static void add_report(Text *text, const Tester *tester, const char *stem, const
                     verdict->finding.message);
     else diag_render(text, &verdict->diag);
     if (pass) text_printf(text, "The pass to suspect is %s.\n", pass);
+    Scene scene = {0};
+    if (has_run) {
+        text_printf(text, "\nLines are those of %s.s.\n", stem);
+        Evidence evidence = {verdict->program, verdict->kernel, &sample->launch,
+                             &verdict->expected};
+        scene = explain_finding(text, &evidence, &verdict->finding);
+    }
     text_add(text, "\nTo see it again:\n");
     add_command(text, tester->compiler.command ? "run" : "diff", tester, stem, sample);
     text_add(text, sample->checks ? " --check\n" : "\n");
+    if (!scene.is_known) return;
+    add_command(text, "view", tester, stem, sample);
+    text_printf(text, " --follow %" PRIu64 " --step %" PRIu64 " --lane %u\n", scene.wave,
+                scene.step, scene.lane);
 }
 
 bool save_failure(Arena *arena, const Tester *tester, const char *stem, const Sample *sample,

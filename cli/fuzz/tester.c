@@ -1,6 +1,9 @@
 #include "cli/fuzz/tester.h"
 
+#include "base/file.h"
 #include "cli/object/object.h"
+#include "difftest/llvm/module.h"
+#include "difftest/reduce/reduce.h"
 #include "isa/text/read.h"
 
 #include <signal.h>
@@ -53,4 +56,65 @@ bool tester_init(Arena *arena, const Options *options, Tester *tester, Diag *dia
     if (!option_find(options, "--compiler")) return true;
     tester->subject = (Subject){.compile = compile, .context = tester};
     return compiler_from_options(arena, options, &tester->compiler, diag);
+}
+
+bool tester_read_mode(const Options *options, Mode *mode, Diag *diag) {
+    const char *name = option_text(options, "--target"), *wave = option_text(options, "--wave");
+    if (name && !(mode->target = target_find(name, (Span){0}, diag))) return false;
+    if (wave && !string_in_list(wave, "32 64"))
+        return diag_error(diag, (Span){0}, "--wave takes 32 or 64, not '%s'", wave);
+    if (wave) mode->wave_size = string_equal(wave, "32") ? 32 : 64;
+    if (!name || mode->target->has_wave32) return true;
+    if (!wave) mode->wave_size = 0;
+    return mode_complete(mode, (Span){0}, diag);
+}
+
+static bool name_kernel(Arena *arena, Sample *sample, Diag *diag) {
+    const Source *source = source_from_string(arena, sample->path, sample->text);
+    if (sample->language == LANGUAGE_LLVM) {
+        const LlFunction *function = ll_read(arena, source, NULL, diag);
+        return function && (sample->kernel = function->name);
+    }
+    const Unit *unit = unit_parse(arena, source, &sample->options, diag);
+    size_t count = 0;
+    if (!unit) return false;
+    VEC_FOR(function, &unit->functions)
+        if ((*function)->is_kernel && (*function)->body && !count++)
+            sample->kernel = (*function)->name;
+    return count == 1 || diag_error(diag, span_of_file(source),
+                                    "there are %zu kernels here; the case must name one", count);
+}
+
+bool tester_complete(Arena *arena, const Tester *tester, Sample *sample, Diag *diag) {
+    const Subject *subject = &tester->subject;
+    if (path_has_extension(sample->path, ".ll")) sample->language = LANGUAGE_LLVM;
+    else if (!path_has_extension(sample->path, ".cl"))
+        return diag_error(diag, (Span){0},
+                          "'%s' is neither OpenCL C nor LLVM IR, so there is no source to take the "
+                          "meaning from",
+                          sample->path);
+    if (sample->language == LANGUAGE_LLVM && !subject->compile) {
+        diag_error(diag, (Span){0}, "LLVM IR needs a compiler");
+        return diag_help(diag, "name one, as in --compiler llc");
+    }
+    /* The command or the program may decide the mode, and only compiling shows that. */
+    Program *program;
+    if (subject->compile && !(sample->mode.target && sample->mode.wave_size) &&
+        subject->compile(subject->context, arena, sample, &program, &(Diag){.arena = arena}) ==
+            OUTCOME_PASS)
+        sample->mode = program->mode;
+    return mode_complete(&sample->mode, (Span){0}, diag) &&
+           (sample->kernel || name_kernel(arena, sample, diag));
+}
+
+static bool is_over(void *deadline) {
+    return tester_interrupted || tester_seconds() > *(const double *)deadline;
+}
+
+void tester_reduce(Arena *arena, const Tester *tester, double seconds,
+                   void (*on_progress)(void *context, const Sample *smaller), Sample *sample,
+                   Verdict *verdict) {
+    double deadline = tester_seconds() + seconds;
+    reduce_sample(arena, &tester->subject, (ReduceHooks){is_over, on_progress, &deadline}, sample,
+                  verdict);
 }

@@ -17,6 +17,15 @@ extern atomic_bool tester_interrupted;
 void tester_catch_interrupts(void);
 double tester_seconds(void);
 
+/* Applies --target and --wave, and leaves open what neither they nor `mode` give. */
+bool tester_read_mode(const Options *options, Mode *mode, Diag *diag);
+/* For a user's program: works out its language, and its mode and kernel where those are open. */
+bool tester_complete(Arena *arena, const Tester *tester, Sample *sample, Diag *diag);
+/* reduce_sample, until the time is up or Ctrl-C is pressed. `on_progress` may be NULL. */
+void tester_reduce(Arena *arena, const Tester *tester, double seconds,
+                   void (*on_progress)(void *context, const Sample *smaller), Sample *sample,
+                   Verdict *verdict);
+
 /* blame.c: the pass that a failure points to, or NULL. */
 const char *blame_pass(Arena *arena, const Tester *tester, const Sample *sample,
                        const Verdict *verdict);
