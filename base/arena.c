@@ -1,5 +1,6 @@
 #include "base/arena.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,7 @@ struct ArenaChunk {
 };
 
 static char *add_chunk(Arena *arena, size_t size) {
-    ArenaChunk *chunk = size < SIZE_MAX / 2 ? calloc(1, sizeof(ArenaChunk) + size) : NULL;
+    ArenaChunk *chunk = calloc(1, sizeof(ArenaChunk) + size);
     if (!chunk) return NULL;
     chunk->previous = arena->chunks;
     arena->chunks = chunk;
@@ -29,6 +30,7 @@ static size_t padding_for(const char *address, size_t alignment) {
 }
 
 void *arena_try_alloc(Arena *arena, size_t size, size_t alignment) {
+    if (size >= SIZE_MAX / 2) return NULL;
     if (size + 1 > CHUNK_BYTES / 4) {
         char *own = add_chunk(arena, size + (alignment > _Alignof(max_align_t) ? alignment : 0));
         return own ? own + padding_for(own, alignment) : NULL;
@@ -48,8 +50,9 @@ void *arena_try_alloc(Arena *arena, size_t size, size_t alignment) {
 
 void *arena_alloc(Arena *arena, size_t size) {
     void *object = arena_try_alloc(arena, size, sizeof(uint64_t));
-    if (!object) abort();
-    return object;
+    if (object) return object;
+    errno = ENOMEM;
+    abort();
 }
 
 void *arena_copy(Arena *arena, const void *bytes, size_t size) {

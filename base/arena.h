@@ -22,7 +22,7 @@ typedef struct {
 
 /* Zeroed memory, or NULL if there is none. For sizes that the user chose. */
 void *arena_try_alloc(Arena *arena, size_t size, size_t alignment);
-/* Zeroed memory. Input limits bound what is asked for here, so running out aborts. */
+/* Zeroed memory. Input limits bound what is asked for here, so running out aborts, with ENOMEM. */
 void *arena_alloc(Arena *arena, size_t size) __attribute__((returns_nonnull));
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_strndup(Arena *arena, const char *text, size_t length);

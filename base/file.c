@@ -2,55 +2,76 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Reads until the end or past the limit, into memory from malloc. NULL with errno set. */
-static uint8_t *read_all(int file, size_t limit, size_t *size) {
+/* Reads until the end, or until `room` is full. Returns the length, or -1 with errno set. */
+static ssize_t read_into(int file, uint8_t *bytes, size_t room) {
+    size_t size = 0;
+    while (size < room) {
+        ssize_t got = read(file, bytes + size, room - size);
+        if (got == 0) break;
+        if (got < 0 && errno != EINTR) return -1;
+        size += (size_t)MAX(got, 0);
+    }
+    return (ssize_t)size;
+}
+
+/* A file of known size takes one allocation, and a stream as many as it needs. NULL with errno. */
+static uint8_t *read_all(Arena *arena, int file, size_t expected, size_t limit, size_t *size) {
     uint8_t *bytes = NULL;
     *size = 0;
-    for (size_t capacity = 0;;) {
-        if (*size == capacity) {
-            capacity = MIN(MAX(capacity * 2, 16384), limit + 1);
-            uint8_t *larger = realloc(bytes, capacity);
-            if (!larger) break;
-            bytes = larger;
-        }
-        ssize_t got = read(file, bytes + *size, capacity - *size);
-        if (got < 0 && errno != EINTR) break;
-        *size += (size_t)MAX(got, 0);
-        if (got == 0 || *size > limit) return bytes;
+    errno = EFBIG;
+    if (expected > limit) return NULL;
+    for (size_t room = expected + 1; *size <= limit; room = MIN(MAX(room * 2, 16384), limit + 1)) {
+        uint8_t *larger = arena_try_alloc(arena, room, sizeof(uint64_t));
+        if (!larger) return NULL;
+        if (bytes) memcpy(larger, bytes, *size);
+        bytes = larger;
+        ssize_t got = read_into(file, bytes + *size, room - *size);
+        if (got < 0) return NULL;
+        if ((*size += (size_t)got) < room) return bytes;
     }
-    free(bytes);
+    errno = EFBIG;
     return NULL;
+}
+
+static bool names_standard_input(const char *path, Span blame) {
+    return !blame.source && string_equal(path, "-");
 }
 
 uint8_t *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Span blame,
                    Diag *diag) {
-    bool is_input = string_equal(path, "-");
-    int file = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
-    uint8_t *bytes = file < 0 ? NULL : read_all(file, limit, size);
-    uint8_t *kept =
-        bytes && *size <= limit ? arena_try_alloc(arena, *size + 1, sizeof(uint64_t)) : NULL;
-    if (kept) memcpy(kept, bytes, *size);
-    else if (bytes && *size > limit)
+    struct stat status = {0};
+    bool is_input = names_standard_input(path, blame);
+    /* Even opening a device or a pipe can block, or have an effect. */
+    if (blame.source && stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+        diag_error(diag, blame, "cannot read '%s': it is not a regular file", path);
+        return NULL;
+    }
+    int file = is_input ? STDIN_FILENO
+                        : open(path, O_RDONLY | O_CLOEXEC | (blame.source ? O_NONBLOCK : 0));
+    uint8_t *bytes = NULL;
+    if (file >= 0 && fstat(file, &status) == 0)
+        bytes = read_all(arena, file, S_ISREG(status.st_mode) ? (size_t)status.st_size : 0, limit,
+                         size);
+    if (!bytes && errno == EFBIG)
         diag_error(diag, blame, "'%s' is larger than the limit of %zu MiB", path, limit >> 20);
-    else diag_error(diag, blame, "cannot read '%s': %s", path, strerror(errno));
-    free(bytes);
+    else if (!bytes) diag_error(diag, blame, "cannot read '%s': %s", path, strerror(errno));
     if (file >= 0 && !is_input) close(file);
-    return kept;
+    return bytes;
 }
 
 Source *file_read_source(Arena *arena, const char *path, Span blame, Diag *diag) {
     Arena raw = {0};
     size_t size;
     uint8_t *bytes = file_read(&raw, path, MAX_TEXT_FILE_BYTES, &size, blame, diag);
-    Source *source =
-        bytes ? source_from_bytes(arena, string_equal(path, "-") ? "<stdin>" : path, bytes, size)
-              : NULL;
+    const char *name = names_standard_input(path, blame) ? "<stdin>" : path;
+    Source *source = bytes ? source_from_bytes(arena, name, bytes, size) : NULL;
     arena_free(&raw);
     return source;
 }
@@ -61,25 +82,45 @@ static bool write_and_close(FILE *file, const void *bytes, size_t size) {
     return (file == stdout ? fflush(file) : fclose(file)) == 0 && written;
 }
 
-static bool replace_file(Arena *arena, const char *path, const void *bytes, size_t size) {
-    char *link_target = realpath(path, NULL);
-    path = arena_strdup(arena, link_target ? link_target : path);
-    free(link_target);
-    const char *draft = arena_printf(arena, "%s.%ld.part", path, (long)getpid());
-    if (write_and_close(fopen(draft, "wb"), bytes, size) && rename(draft, path) == 0) return true;
+/* `old` is the file that is there already, or NULL. */
+static bool write_then_rename(const char *draft, const char *path, const struct stat *old,
+                              const void *bytes, size_t size) {
+    unlink(draft);
+    FILE *file = fopen(draft, "wbx");
+    if (file && old) fchmod(fileno(file), old->st_mode & 0777);
+    if (write_and_close(file, bytes, size) && rename(draft, path) == 0) return true;
     int cause = errno;
     unlink(draft);
     errno = cause;
     return false;
 }
 
+static bool replace_file(Arena *arena, const char *path, const struct stat *old, const void *bytes,
+                         size_t size) {
+    if (old && access(path, W_OK) != 0) return false;
+    char *link_target = realpath(path, NULL);
+    path = arena_strdup(arena, link_target ? link_target : path);
+    free(link_target);
+    /* Ctrl-C waits, so that no draft is left behind. */
+    sigset_t stops, before;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stops, &before);
+    const char *draft = arena_printf(arena, "%s.%ld.part", path, (long)getpid());
+    bool written = write_then_rename(draft, path, old, bytes, size);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return written;
+}
+
 bool file_write(const char *path, const void *bytes, size_t size, Diag *diag) {
     struct stat status;
-    bool written;
-    if (string_equal(path, "-")) written = write_and_close(stdout, bytes, size);
-    else if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) /* a device or a pipe */
+    bool written, exists = stat(path, &status) == 0;
+    /* A reader that has had enough, as `head` does, is no error. */
+    if (string_equal(path, "-")) written = write_and_close(stdout, bytes, size) || errno == EPIPE;
+    else if (exists && !S_ISREG(status.st_mode)) /* a device or a pipe */
         written = write_and_close(fopen(path, "wb"), bytes, size);
-    else written = replace_file(diag->arena, path, bytes, size);
+    else written = replace_file(diag->arena, path, exists ? &status : NULL, bytes, size);
     return written || diag_error(diag, (Span){0}, "cannot write '%s': %s", path, strerror(errno));
 }
 

@@ -3,9 +3,10 @@
 
 #include "base/diag.h"
 
-enum { MAX_TEXT_FILE_BYTES = 256 << 20 };
+enum { MAX_TEXT_FILE_BYTES = 128 << 20 };
 
-/* The path "-" is standard input. The bytes are followed by a zero. NULL on failure. */
+/* The bytes are followed by a zero. NULL on failure. The user may name a pipe, or "-" for standard
+ * input; a file, which is what `blame` having a source means, may name only a regular file. */
 uint8_t *file_read(Arena *arena, const char *path, size_t limit, size_t *size, Span blame,
                    Diag *diag);
 Source *file_read_source(Arena *arena, const char *path, Span blame, Diag *diag);

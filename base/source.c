@@ -60,7 +60,8 @@ static void add_utf8(Text *text, uint32_t code) {
 }
 
 static bool is_unusual_space(uint32_t code) {
-    return code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f || code == 0x3000;
+    return code == 0xa0 || (code >= 0x2000 && code <= 0x200a) || code == 0x202f || code == 0x205f ||
+           code == 0x3000;
 }
 
 static size_t plain_ascii_length(const uint8_t *bytes, size_t size) {
@@ -83,7 +84,7 @@ static void add_normalized(Text *text, const uint8_t *bytes, size_t size) {
         at += encoding == ENCODING_BYTES
                   ? decode_utf8(bytes + at, size - at, &code)
                   : decode_utf16(bytes + at, size - at, encoding == ENCODING_UTF16_BIG, &code);
-        bool is_invisible = code == 0xfeff || code == 0x200b;
+        bool is_invisible = code == 0xfeff || code == 0x200b || code == 0x2060 || code == 0xad;
         if (is_invisible || (code == '\n' && after_return)) continue;
         if (code == '\r') text_add_char(text, '\n');
         else if (is_unusual_space(code)) text_add_char(text, ' ');
@@ -93,10 +94,14 @@ static void add_normalized(Text *text, const uint8_t *bytes, size_t size) {
 
 Source *source_from_bytes(Arena *arena, const char *name, const void *bytes, size_t size) {
     Text text = {.arena = arena};
+    text.bytes = vec_grow(arena, NULL, &text.capacity, size + 1, 1);
     add_normalized(&text, bytes, size);
     Source *source = NEW(arena, Source);
     *source = (Source){
         .name = arena_strdup(arena, name), .text = text_string(&text), .length = text.length};
+    size_t lines = 1;
+    for (size_t i = 0; i < source->length; i++) lines += source->text[i] == '\n';
+    VEC_RESERVE(arena, &source->line_starts, lines);
     for (const char *line = source->text; *line; line += *line == '\n') {
         VEC_PUSH(arena, &source->line_starts, (uint32_t)(line - source->text));
         line += strcspn(line, "\n");
