@@ -71,11 +71,38 @@ void buffer_set(const Argument *argument, size_t index, uint64_t bits);
 void buffer_repeat(const Argument *argument, size_t count);
 void buffer_count_up(const Argument *argument, uint64_t first_bits);
 
+/* Numbers that the user gave, packed as in a buffer. Start with the element alone. */
+typedef struct {
+    Element element;
+    uint8_t *bytes;
+    size_t count, capacity;
+} Values;
+
+void values_add(Arena *arena, Values *values, uint64_t bits);
+uint64_t values_get(const Values *values, size_t index);
+/* Reports the `problem` that element_parse found with `word`. */
+bool value_error(Diag *diag, Span span, Element element, const char *word, const char *problem);
+/* Makes the values the buffer, without a copy. */
+bool buffer_adopt(const Launch *launch, Argument *argument, const Values *values, Diag *diag);
+
 /* data_file.c. A file is text if it is named .txt, .csv or .tsv, and otherwise raw bytes. */
-typedef VEC(uint64_t) Values;
-bool data_file_read(Arena *arena, const char *path, Element element, Span blame, Values *values,
-                    Diag *diag);
+bool data_file_read(Arena *arena, const char *path, Span blame, Values *values, Diag *diag);
 bool data_file_write(const char *path, const Argument *argument, Diag *diag);
+/* data_text.c */
+bool data_text_read(Arena *arena, const Source *source, Values *values, Diag *diag);
+
+/* argument_option.c */
+typedef struct {
+    Arena *arena;
+    const Kernel *kernel;
+    Case *test;
+    Diag *diag;
+} CaseBuilder;
+
+/* `text` is what follows the = of --arg, and is empty for the default. */
+bool case_build_argument(CaseBuilder *b, size_t index, const char *text, Span span);
+/* Reads one value or more. */
+bool case_read_list(CaseBuilder *b, const char *list, Element element, Span span, Values *values);
 
 /* launch_options.c */
 extern const OptionSpec launch_options[];

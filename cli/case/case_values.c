@@ -19,7 +19,11 @@ static bool read_type(JsonFile file, const cJSON *node, Element *element) {
     const char *name = "";
     if (!node || !json_read_string(file, node, &name)) return !node;
     if (element_find(name, element)) return true;
+    Suggestion suggestion = {.word = name};
+    for (Element each = 0; each < ELEMENT_COUNT; each++)
+        suggestion_offer(&suggestion, element_name(each));
     json_error(file, node, "'%s' is not a type", name);
+    if (!strpbrk(name, "0123456789")) diag_suggest(file.diag, &suggestion);
     return diag_help(file.diag, "the types are char uchar short ushort int uint long ulong half "
                                 "float double; a vector is a list of values");
 }
@@ -34,6 +38,7 @@ static bool read_allowance(JsonFile file, const cJSON *node, double *allowance) 
 /* `holder` is the object with "ulp" and "tolerance", if there is one. */
 static bool read_expectation(Arena *arena, JsonFile file, const cJSON *values, const cJSON *holder,
                              Expectation *expectation) {
+    VEC_RESERVE(arena, &expectation->values, count_values(values));
     for (const cJSON *value = first_value(values); value; value = next_value(values, value)) {
         Expected expected = {.matches_anything = cJSON_IsNull(value)};
         if (!expected.matches_anything &&
@@ -75,7 +80,13 @@ static bool read_buffer(Arena *arena, JsonFile file, const cJSON *node, Case *te
         return false;
     if (iota && !json_read_element(file, iota, argument->element, &first)) return false;
     if (iota) buffer_count_up(argument, first);
-    if (!expect) return true;
+    const cJSON *ulp = json_member(node, "ulp"),
+                *allowance = ulp ? ulp : json_member(node, "tolerance");
+    if (!expect)
+        return !allowance || json_error(file, allowance, "\"%s\" does nothing without \"expect\"",
+                                        allowance->string);
+    if (count && !count_values(expect))
+        return json_error(file, expect, "\"expect\" is empty, so it would check nothing");
     VEC_PUSH(arena, &test->expectations,
              {.argument = test->launch.arguments.count,
               .element = argument->element,

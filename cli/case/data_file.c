@@ -2,51 +2,31 @@
 #include "base/file.h"
 #include "cli/case/case.h"
 
-#include <ctype.h>
-
 static bool is_text_file(const char *path) {
     return path_has_extension(path, ".txt") || path_has_extension(path, ".csv") ||
            path_has_extension(path, ".tsv");
 }
 
-static bool read_raw(Arena *arena, const char *path, Element element, Span blame, Values *values,
-                     Diag *diag) {
-    size_t size, each = element_size(element);
-    const uint8_t *bytes = file_read(arena, path, MAX_TEXT_FILE_BYTES, &size, blame, diag);
-    if (!bytes) return false;
-    if (size % each)
-        return diag_error(diag, blame,
-                          "'%s' has %zu bytes, which is not a whole number of %s values", path,
-                          size, element_name(element));
-    VEC_RESERVE(arena, values, size / each);
-    for (size_t at = 0; at < size; at += each)
-        values->items[values->count++] = load_bytes(bytes + at, each);
-    return true;
-}
-
-static bool read_text(Arena *arena, const Source *source, Element element, Values *values,
-                      Diag *diag) {
-    static const char separators[] = " \t\n,;";
-    for (const char *at = source->text; *(at += strspn(at, separators));) {
-        size_t length = strcspn(at, separators);
-        const char *word = arena_strndup(arena, at, length);
-        uint64_t bits;
-        const char *problem = element_parse(element, word, &bits);
-        if (problem)
-            return diag_error(diag, span_at(source, (size_t)(at - source->text), length),
-                              "as a value of type %s, '%s' %s", element_name(element), word,
-                              problem);
-        VEC_PUSH(arena, values, bits);
-        at += length;
+static bool read_raw(Arena *arena, const char *path, Span blame, Values *values, Diag *diag) {
+    size_t size, each = element_size(values->element);
+    values->bytes = file_read(arena, path, MAX_BUFFER_BYTES, &size, blame, diag);
+    if (!values->bytes) return false;
+    values->count = values->capacity = size / each;
+    bool is_named_raw = path_has_extension(path, ".bin") || path_has_extension(path, ".raw");
+    if (!is_named_raw && size &&
+        strspn((char *)values->bytes, "0123456789+-.eE,; \t\r\n") == size) {
+        diag_error(diag, blame, "'%s' looks like numbers as text, but is not named so", path);
+        return diag_help(diag, "name it .txt or .csv for text, or .bin for raw bytes");
     }
-    return true;
+    return size % each == 0 ||
+           diag_error(diag, blame, "'%s' has %zu bytes, which is not a whole number of %s values",
+                      path, size, element_name(values->element));
 }
 
-bool data_file_read(Arena *arena, const char *path, Element element, Span blame, Values *values,
-                    Diag *diag) {
-    if (!is_text_file(path)) return read_raw(arena, path, element, blame, values, diag);
+bool data_file_read(Arena *arena, const char *path, Span blame, Values *values, Diag *diag) {
+    if (!is_text_file(path)) return read_raw(arena, path, blame, values, diag);
     const Source *source = file_read_source(arena, path, blame, diag);
-    return source && read_text(arena, source, element, values, diag);
+    return source && data_text_read(arena, source, values, diag);
 }
 
 bool data_file_write(const char *path, const Argument *argument, Diag *diag) {

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 
 static const char *skip_string(const char *at) {
     for (at++; *at != '"'; at++) at += *at == '\\';
@@ -47,26 +48,65 @@ static bool check_keys_differ(JsonFile file, const cJSON *node) {
     return valid;
 }
 
+static const char *syntax_advice(const char *at, char before) {
+    if (before == ',' && (*at == '}' || *at == ']'))
+        return "JSON allows no comma after the last entry";
+    if (*at == '/' || *at == '#') return "JSON has no comments";
+    if (*at == '\'') return "JSON's strings are in double quotes";
+    if (*at == '`') return "remove Markdown's ``` lines";
+    if (*at == 'x' && before == '0')
+        return "write a hexadecimal number as a string, such as \"0xff\"";
+    const char *word = at + (*at == '-');
+    if (strncasecmp(word, "nan", 3) == 0 || strncasecmp(word, "inf", 3) == 0)
+        return "write NaN and the infinities as strings: \"nan\", \"inf\", \"-inf\"";
+    if (*at == '\\') return "write a path with /, or double each \\";
+    if (*at && strchr("\"[{-0123456789", *at) && before && strchr("\"]}0123456789", before))
+        return "a comma or a colon may be missing before this";
+    return NULL;
+}
+
 static void report_syntax(JsonFile file, const char *at) {
     const char *text = file.source->text, *before = at;
-    if (at > text && (at[-1] & 0x80 || strchr("}]'/", at[-1])))
+    if (at > text && (at[-1] & 0x80 || strchr("}]'/#", at[-1])))
         at--; /* cJSON's position can be a byte late */
     while (before > text && (before >= at || (unsigned char)*before <= ' ')) before--;
     diag_error(file.diag, span_at(file.source, (size_t)(at - text), 1),
                "this is not valid JSON: it goes wrong at %s",
                *at ? source_describe_character(file.diag->arena, at) : "the end of the file");
-    if (*before == ',' && (*at == '}' || *at == ']'))
-        diag_help(file.diag, "JSON allows no comma after the last entry");
-    if (*at == '/') diag_help(file.diag, "JSON has no comments");
-    if (*at == 'x')
-        diag_help(file.diag, "write a hexadecimal number as a string, such as \"0xff\"");
-    if (*at == '[' || *at == '{')
-        diag_help(file.diag, "a comma may be missing, or the nesting is past the limit of %d",
-                  CJSON_NESTING_LIMIT);
+    const char *advice = syntax_advice(at, *before);
+    if (advice) diag_help(file.diag, "%s", advice);
+}
+
+/* cJSON takes some 80 bytes a value, and its refusal of deep nesting looks like a syntax error. */
+static bool check_size(JsonFile file) {
+    const char *text = file.source->text;
+    size_t values = 0;
+    long depth = 0;
+    bool in_string = false;
+    for (const char *at = text; *at; at++) {
+        if (*at == '"') in_string = !in_string;
+        if (in_string) {
+            at += at[0] == '\\' && at[1];
+            continue;
+        }
+        bool opens = *at == '[' || *at == '{';
+        depth += opens - (*at == ']' || *at == '}');
+        if (depth > MAX_JSON_DEPTH)
+            return diag_error(file.diag, span_at(file.source, (size_t)(at - text), 1),
+                              "lists and objects are nested deeper than the limit of %d",
+                              MAX_JSON_DEPTH);
+        if ((values += opens || *at == ',') > MAX_JSON_VALUES) {
+            diag_error(file.diag, span_of_file(file.source),
+                       "this file has more than the limit of %d values", MAX_JSON_VALUES);
+            return diag_help(file.diag, "give a large buffer as --arg NAME=@FILE");
+        }
+    }
+    return true;
 }
 
 cJSON *json_parse(JsonFile file) {
     const char *text = file.source->text, *end = text;
+    if (!check_size(file)) return NULL;
     cJSON *root = cJSON_ParseWithOpts(text, &end, true);
     if (!root) {
         report_syntax(file, end);

@@ -6,6 +6,8 @@
 
 #include <cJSON.h>
 
+enum { MAX_JSON_DEPTH = 256, MAX_JSON_VALUES = 8000000 };
+
 typedef struct {
     const Source *source;
     Diag *diag;

@@ -1,13 +1,11 @@
 /* A launch from the command line or a `// wavesim:` comment, with defaults for what is left out. */
-#include "base/file.h"
-#include "base/random.h"
 #include "cli/case/case.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { DEFAULT_GRID = 64, DEFAULT_RANDOM_BOUND = 100 };
+enum { DEFAULT_GRID = 64, MAX_EXPECTED_VALUES = 1 << 24 };
 
 const OptionSpec launch_options[] = {
     {"--kernel", "NAME", "the kernel to run, if the program has several", OPTION_IN_COMMENT},
@@ -25,13 +23,6 @@ const OptionSpec launch_options[] = {
      OPTION_IN_COMMENT},
     {0},
 };
-
-typedef struct {
-    Arena *arena;
-    const Kernel *kernel;
-    Case *test;
-    Diag *diag;
-} Builder;
 
 /* Leaves the extent alone, and `count` too, if the option is absent. */
 static bool read_extent(const Options *options, const char *name, uint64_t least, uint64_t most,
@@ -53,7 +44,7 @@ static bool read_extent(const Options *options, const char *name, uint64_t least
                       name, least, most, option->value);
 }
 
-static bool apply_shape(Builder *b, const Options *options) {
+static bool apply_shape(CaseBuilder *b, const Options *options) {
     Launch *launch = &b->test->launch;
     uint64_t grid[3], group[3];
     unsigned group_count = 0, offset_count = 0;
@@ -106,145 +97,7 @@ bool case_find_argument(const Kernel *kernel, const Option *option, size_t *inde
                                 : diag_help(diag, "name them by position, from 0");
 }
 
-/* The element of "float4*" is float. An unknown type is taken as unsigned integers. */
-static Element declared_element(Arena *arena, const Parameter *parameter, unsigned *vector_length) {
-    Element element = ELEMENT_UINT;
-    *vector_length = 1;
-    if (!parameter) return element;
-    size_t letters = strcspn(parameter->type_name, "0123456789* ");
-    if (element_find(arena_strndup(arena, parameter->type_name, letters), &element)) {
-        unsigned long length = strtoul(parameter->type_name + letters, NULL, 10);
-        *vector_length = length == 3 ? 4 : (unsigned)MIN(MAX(length, 1), 16);
-    } else if (parameter->kind == PARAMETER_VALUE && parameter->size != 4)
-        element = parameter->size == 8   ? ELEMENT_ULONG
-                  : parameter->size == 2 ? ELEMENT_USHORT
-                                         : ELEMENT_UCHAR;
-    return element;
-}
-
-/* list = "@" file | number ("," number)* */
-static bool read_list(Builder *b, const char *list, Element element, Span span, Values *values) {
-    if (list[0] == '@')
-        return data_file_read(
-            b->arena, span.source ? path_beside(b->arena, span.source->name, list + 1) : list + 1,
-            element, span, values, b->diag);
-    for (const char *at = list;; at++) {
-        const char *word = arena_strndup(b->arena, at, strcspn(at, ","));
-        uint64_t bits;
-        const char *problem = element_parse(element, word, &bits);
-        if (problem)
-            return diag_error(b->diag, span, "as a value of type %s, '%s' %s",
-                              element_name(element), word, problem);
-        VEC_PUSH(b->arena, values, bits);
-        if (!*(at += strlen(word))) return true;
-    }
-}
-
-/* From 0 up to the bound, and the same on every run. */
-static void fill_at_random(const Argument *argument, size_t position, uint64_t bound_bits) {
-    Random random = {position};
-    double bound = element_to_double(argument->element, bound_bits);
-    for (size_t i = 0; i < buffer_count(argument); i++) {
-        uint64_t bits = random_next(&random) % MAX(bound_bits, 1);
-        if (element_is_float(argument->element))
-            element_from_double(argument->element,
-                                random_below(&random, 1 << 16) * bound / (1 << 16), &bits);
-        buffer_set(argument, i, bits);
-    }
-}
-
-/* `count` is 0 where the user gave none. */
-static bool build_buffer(Builder *b, size_t index, const char *data, uint64_t count,
-                         uint64_t default_count) {
-    Argument *argument = &b->test->launch.arguments.items[index];
-    const char *word = arena_strndup(b->arena, data, strcspn(data, ":")),
-               *number = data + strlen(word);
-    bool is_random = string_equal(word, "random"),
-         is_pattern = is_random || string_in_list(word, "zeros iota");
-    Values values = {0};
-    const char *list = !is_pattern ? data
-                       : *number   ? number + 1
-                       : is_random ? arena_printf(b->arena, "%d", DEFAULT_RANDOM_BOUND)
-                                   : "0";
-    if (!read_list(b, list, argument->element, argument->span, &values)) return false;
-    if (!values.count) return diag_error(b->diag, argument->span, "'%s' holds no values", list + 1);
-    if (count && values.count > count)
-        return diag_error(b->diag, argument->span, "%zu values do not fit in a buffer of %" PRIu64,
-                          values.count, count);
-    b->test->has_default_size.items[index] = !count && string_in_list(data, "zeros iota");
-    if (!count) count = data[0] == '@' ? values.count : MAX(values.count, default_count);
-    if (!buffer_allocate(b->arena, &b->test->launch, argument, count, b->diag)) return false;
-    if (is_random) fill_at_random(argument, index, values.items[0]);
-    else if (string_equal(word, "iota")) buffer_count_up(argument, values.items[0]);
-    else if (!is_pattern) {
-        for (size_t i = 0; i < values.count; i++) buffer_set(argument, i, values.items[i]);
-        buffer_repeat(argument, values.count);
-    }
-    return true;
-}
-
-static bool build_value(Builder *b, Argument *argument, const char *data, size_t declared_size) {
-    Values values = {0};
-    if (!read_list(b, data, argument->element, argument->span, &values)) return false;
-    argument->size = values.count * element_size(argument->element);
-    if (values.count == 1 && declared_size % argument->size == 0)
-        argument->size = MAX(argument->size, declared_size);
-    argument->bytes = arena_alloc(b->arena, argument->size);
-    for (size_t i = 0; i < values.count; i++) buffer_set(argument, i, values.items[i]);
-    buffer_repeat(argument, values.count);
-    return true;
-}
-
-/* value = type? ("[" count? "]")? ":"? data?, where nothing at all asks for the default. */
-static bool build_argument(Builder *b, size_t index, const char *text, Span span) {
-    const Parameter *parameter = kernel_explicit_parameter(b->kernel, index);
-    Argument *argument = &b->test->launch.arguments.items[index];
-    unsigned vector_length;
-    *argument =
-        (Argument){.element = declared_element(b->arena, parameter, &vector_length), .span = span};
-    const char *type = arena_strndup(b->arena, text, strcspn(text, "[:"));
-    bool is_local = string_equal(type, "local");
-    if (is_local || element_find(type, &argument->element)) text += strlen(type);
-    bool has_brackets = *text == '[';
-    uint64_t count = 0, items = launch_item_count(&b->test->launch);
-    if (has_brackets) {
-        char *end;
-        count = strtoull(text + 1, &end, 10);
-        if (*end != ']' || (end > text + 1 && !count))
-            return diag_error(b->diag, span, "expected a count in '%s', such as [64]", text);
-        text = end + 1;
-    }
-    text += *text == ':';
-    argument->kind = is_local ? PARAMETER_LOCAL
-                     : has_brackets && !(parameter && parameter->kind == PARAMETER_LOCAL)
-                         ? PARAMETER_BUFFER
-                     : parameter ? parameter->kind
-                                 : PARAMETER_VALUE;
-    const char **description = &b->test->descriptions.items[index];
-    if (argument->kind == PARAMETER_BUFFER) {
-        *description = *text ? text : parameter && parameter->use != USE_UNKNOWN ? "iota" : "zeros";
-        return build_buffer(b, index, *description, count, items * vector_length);
-    }
-    if (argument->kind == PARAMETER_VALUE) {
-        uint64_t largest = low_bits(8 * element_size(argument->element) - 1);
-        *description = *text ? text
-                       : element_is_float(argument->element)
-                           ? "1"
-                           : arena_printf(b->arena, "%" PRIu64, MIN(items, largest));
-        return build_value(b, argument, *description, parameter ? parameter->size : 0);
-    }
-    uint64_t bytes =
-        MIN(count ? count : MIN(items, MAX_GROUP_SIZE) * vector_length, MAX_LDS_BYTES + 1) *
-        element_size(argument->element);
-    if ((*text && element_parse(ELEMENT_UINT, text, &bytes)) || bytes > MAX_LDS_BYTES)
-        return diag_error(b->diag, span,
-                          "local memory is given as a number of bytes, up to the limit of %d",
-                          MAX_LDS_BYTES);
-    argument->size = bytes;
-    return true;
-}
-
-static bool add_expectation(Builder *b, const Option *option) {
+static bool add_expectation(CaseBuilder *b, const Option *option) {
     size_t index;
     const char *list;
     Values values = {0};
@@ -253,12 +106,17 @@ static bool add_expectation(Builder *b, const Option *option) {
         index < b->test->launch.arguments.count ? &b->test->launch.arguments.items[index] : NULL;
     if (!argument || argument->kind != PARAMETER_BUFFER)
         return diag_error(b->diag, option->span, "--expect needs a buffer");
-    if (!read_list(b, list, argument->element, option->span, &values)) return false;
+    if (!case_read_list(b, list, argument->element, option->span, &values)) return false;
     Expectation expectation = {
         .argument = index + 1, .element = argument->element, .mask = UINT64_MAX};
-    VEC_FOR(value, &values) VEC_PUSH(b->arena, &expectation.values, {.bits = *value});
+    if (values.count > MAX_EXPECTED_VALUES)
+        return diag_error(b->diag, option->span, "--expect has more than the limit of %d values",
+                          MAX_EXPECTED_VALUES);
+    VEC_RESERVE(b->arena, &expectation.values, values.count);
+    for (size_t i = 0; i < values.count; i++)
+        VEC_PUSH(b->arena, &expectation.values, {.bits = values_get(&values, i)});
     VEC_PUSH(b->arena, &b->test->expectations, expectation);
-    return values.count || diag_error(b->diag, option->span, "'%s' holds no values", list + 1);
+    return true;
 }
 
 /* An argument that an option replaced may no longer suit what is expected of it. */
@@ -279,7 +137,7 @@ static bool check_expectations(const Case *test, Diag *diag) {
 
 bool case_apply_options(Arena *arena, const Options *options, const Kernel *kernel,
                         bool has_case_file, Case *test, Diag *diag) {
-    Builder builder = {arena, kernel, test, diag};
+    CaseBuilder builder = {arena, kernel, test, diag};
     if (!apply_shape(&builder, options)) return false;
     size_t from_file = test->launch.arguments.count,
            count = has_case_file ? from_file : kernel_explicit_count(kernel);
@@ -302,8 +160,8 @@ bool case_apply_options(Arena *arena, const Options *options, const Kernel *kern
         if (!chosen[i] && i < from_file) continue;
         if (!chosen[i] && !kernel->has_metadata)
             return diag_error(diag, test->launch.span, "argument %zu is missing", i);
-        if (!build_argument(&builder, i, chosen[i] ? strchr(chosen[i]->value, '=') + 1 : "",
-                            chosen[i] ? chosen[i]->span : test->launch.span))
+        if (!case_build_argument(&builder, i, chosen[i] ? strchr(chosen[i]->value, '=') + 1 : "",
+                                 chosen[i] ? chosen[i]->span : test->launch.span))
             return false;
     }
     VEC_FOR(option, &options->given)
