@@ -1,21 +1,25 @@
 #include "cli/command.h"
 
-#include <errno.h>
-#include <signal.h>
+#include "base/file.h"
+#include "cli/help/help.h"
+#include "cli/interrupt.h"
+
 #include <stdio.h>
 
 static const Command *const commands[] = {
 #define COMMAND(name) &name##_command,
 #include "cli/commands/all.def"
 #undef COMMAND
+    NULL,
 };
 
 static void add_overview(Text *text) {
     text_add(text, "wavesim lowers, simulates, shows and tests AMDGPU exec-mask control flow.\n\n"
                    "usage: wavesim COMMAND [OPTION]... [INPUT]...\n\ncommands:\n");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         text_printf(text, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     text_add(text, "\n'wavesim COMMAND --help' gives a command's options and examples.\n"
+                   "--version, --man-page and --completion bash|zsh|fish print what they name.\n"
                    "Exit status: 0 all is well, 1 the simulated program is wrong, 2 wavesim could "
                    "not do the job.\n");
 }
@@ -29,23 +33,33 @@ static void add_help(Text *text, const Command *command) {
 
 static const Command *find_command(const char *name, Diag *diag) {
     Suggestion suggestion = {.word = name};
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+    suggestion_offer(&suggestion, "--version");
+    suggestion_offer(&suggestion, "--help");
+    for (size_t i = 0; commands[i]; i++) {
         if (string_equal(commands[i]->name, name)) return commands[i];
         suggestion_offer(&suggestion, commands[i]->name);
     }
     diag_error(diag, (Span){0}, "'%s' is not a command", name);
     diag_suggest(diag, &suggestion);
+    if (file_exists(name)) diag_help(diag, "to run that file, write 'wavesim run %s'", name);
     diag_help(diag, "'wavesim --help' lists the commands");
     return NULL;
+}
+
+/* What an option in place of a command asks for. */
+static bool describe_self(const char *option, const char *value, Text *text, Diag *diag) {
+    if (string_equal(option, "--completion")) return completion_write(text, commands, value, diag);
+    if (string_equal(option, "--man-page")) man_page_write(text, commands);
+    else text_add(text, "wavesim " WAVESIM_VERSION "\n");
+    return true;
 }
 
 static Status run_command_line(Arena *arena, Strings words, Text *help) {
     Diag diag = {.arena = arena};
     bool wants_help = false;
-    if (words.count && string_equal(words.items[0], "--version")) {
-        text_add(help, "wavesim " WAVESIM_VERSION "\n");
-        return STATUS_OK;
-    }
+    if (words.count && string_in_list(words.items[0], "--version --man-page --completion"))
+        return describe_self(words.items[0], VEC_LAST(&words), help, &diag) ? STATUS_OK
+                                                                            : terminal_error(&diag);
     while (words.count && string_in_list(words.items[0], "help --help -h")) {
         words = (Strings){words.items + 1, words.count - 1, 0};
         wants_help = true;
@@ -65,6 +79,7 @@ static Status run_command_line(Arena *arena, Strings words, Text *help) {
     Options options = {0};
     if (!options_parse(arena, command->options, &words, (Span){0}, &options, &diag))
         return terminal_error(&diag);
+    if (options.inputs.count == 1) interrupt_name_input(options.inputs.items[0]);
     if (options.inputs.count >= command->least_inputs &&
         options.inputs.count <= command->most_inputs)
         return command->run(arena, &options);
@@ -74,17 +89,14 @@ static Status run_command_line(Arena *arena, Strings words, Text *help) {
 }
 
 Status command_main(int count, char **words) {
-    signal(SIGPIPE, SIG_IGN); /* a failed write is seen where it happens */
+    interrupt_install();
     Arena arena = {0};
     Text help = {.arena = &arena};
     Status status =
         run_command_line(&arena, (Strings){(const char **)words, (size_t)count, 0}, &help);
-    fputs(text_string(&help), status == STATUS_OK ? stdout : stderr);
-    /* A reader that has had enough, as `head` does, is no error. */
-    if ((fflush(stdout) != 0 || ferror(stdout)) && errno != EPIPE) {
-        fprintf(stderr, "wavesim: error: cannot write the output: %s\n", strerror(errno));
-        status = STATUS_ERROR;
-    }
+    if (status == STATUS_OK) terminal_print(&help);
+    else fputs(text_string(&help), stderr);
+    if (!terminal_finish()) status = STATUS_ERROR;
     arena_free(&arena);
     return status;
 }

@@ -32,11 +32,20 @@ static bool report_unknown(const OptionSpec *const *tables, const char *word, Sp
     return diag_suggest(diag, &suggestion);
 }
 
+/* Slides and word processors turn -- into one of these. */
+static bool starts_with_typographic_dash(const char *word) {
+    return string_starts_with(word, "\u2013") || string_starts_with(word, "\u2014") ||
+           string_starts_with(word, "\u2212");
+}
+
 bool options_parse(Arena *arena, const OptionSpec *const *tables, const Strings *words, Span span,
                    Options *options, Diag *diag) {
     bool only_inputs = false;
     for (size_t i = 0; i < words->count; i++) {
         const char *word = words->items[i], *value;
+        if (!only_inputs && starts_with_typographic_dash(word))
+            return diag_error(diag, span, "'%s' starts with %s", word,
+                              source_describe_character(arena, word));
         if (only_inputs || word[0] != '-' || !word[1]) {
             if (span.source)
                 return diag_error(diag, span, "expected an option, but found '%s'", word);
@@ -87,6 +96,8 @@ void options_add_help(Text *text, const OptionSpec *const *tables) {
     for (; *tables; tables++)
         for (const OptionSpec *spec = *tables; spec->name; spec++) {
             text_printf(text, "  %s %s ", spec->name, spec->value ? spec->value : "");
+            if (strlen(spec->name) + strlen(spec->value ? spec->value : "") + 4 > HELP_COLUMN)
+                text->bytes[text->length - 1] = '\n';
             text_pad_to(text, HELP_COLUMN);
             for (const char *at = spec->help; *at; at++) {
                 text_add_char(text, *at);

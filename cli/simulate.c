@@ -1,5 +1,6 @@
 #include "cli/simulate.h"
 
+#include "cli/progress.h"
 #include "cli/timing/machine_file.h"
 #include "sim/check/check.h"
 
@@ -8,7 +9,8 @@ enum { MAX_THREADS = 256 };
 const OptionSpec simulation_options[] = {
     {"--fast", NULL, "results only, with no cycle model", 0},
     {"--threads", "N", "with --fast, share out the work-groups (default 1)", 0},
-    {"--cus", "N", "compute units for the cycle model (default: the whole chip)", 0},
+    {"--cus", "N", "compute units for the cycle model (default: the whole chip)",
+     OPTION_IN_COMMENT},
     MACHINE_OPTION,
     {"--check", NULL,
      "also look for uninitialized values, missing waits, races and\nbarrier divergence", 0},
@@ -25,6 +27,7 @@ static bool run_job(Arena *arena, const Job *job, RunOptions *run, RunResult *re
     if (!dispatch || (option_find(&job->options, "--check") &&
                       !check_attach(arena, dispatch, run, checked, diag)))
         return false;
+    progress_watch(arena, &job->test.launch, run);
     if (!run_dispatch(arena, dispatch, run, result, diag)) return false;
     bool finished = !result->findings.count && result->first_wave;
     VEC_FOR(fault, &result->findings) VEC_PUSH(arena, checked, *fault);

@@ -1,18 +1,38 @@
 #include "cli/command.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 const OptionSpec color_options[] = {
-    {"--color", "WHEN", "auto (the default), always or never; auto obeys NO_COLOR", 0},
+    {"--color", "auto|always|never", "auto, the default, obeys NO_COLOR", 0},
     {0},
 };
+
+static int output_error; /* errno of the first write that failed */
+
+static bool output_works(void) {
+    if (!output_error && ferror(stdout)) output_error = errno ? errno : EIO;
+    return !output_error;
+}
+
+bool terminal_flush(void) {
+    fflush(stdout);
+    return output_works();
+}
+
+bool terminal_finish(void) {
+    /* A reader that has had enough, as `head` does, is no error. */
+    if (terminal_flush() || output_error == EPIPE) return true;
+    fprintf(stderr, "wavesim: error: cannot write the output: %s\n", strerror(output_error));
+    return false;
+}
 
 Status terminal_error(const Diag *diag) {
     Text text = {.arena = diag->arena};
     diag_render(&text, diag);
-    fflush(stdout);
+    terminal_flush();
     fputs(text_string(&text), stderr);
     return STATUS_ERROR;
 }
@@ -20,7 +40,7 @@ Status terminal_error(const Diag *diag) {
 bool terminal_print(Text *text) {
     fputs(text_string(text), stdout);
     text_truncate(text, 0);
-    return !ferror(stdout);
+    return output_works();
 }
 
 bool terminal_wants_color(const Options *options, bool *wanted, Diag *diag) {

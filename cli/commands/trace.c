@@ -166,7 +166,7 @@ static Status trace_job(Arena *arena, const Job *job, Diag *diag) {
         return terminal_error(diag);
     }
     report_findings(&tracer.line, job, &result.findings);
-    fflush(stdout);
+    terminal_flush();
     fputs(text_string(&tracer.line), stderr);
     return result.findings.count ? STATUS_WRONG : STATUS_OK;
 }

@@ -2,6 +2,7 @@
 #include "cli/compiler/process.h"
 
 #include "base/file.h"
+#include "cli/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -24,7 +25,11 @@ enum { SHORTEST_NAP_NS = 200000, LONGEST_NAP_NS = 20000000, MOST_OPEN_FOLDERS = 
 
 const char *temporary_folder_make(Arena *arena) {
     const char *parent = getenv("TMPDIR");
-    return mkdtemp(arena_printf(arena, "%s/wavesim-XXXXXX", parent && *parent ? parent : "/tmp"));
+    interrupt_defer();
+    const char *folder =
+        mkdtemp(arena_printf(arena, "%s/wavesim-XXXXXX", parent && *parent ? parent : "/tmp"));
+    if (!folder) interrupt_allow();
+    return folder;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
@@ -37,6 +42,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 void temporary_folder_remove(const char *folder) {
     nftw(folder, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    interrupt_allow();
 }
 
 const char *process_find_program(Arena *arena, const char *name) {
@@ -72,7 +78,7 @@ static int start(Arena *arena, const Strings *words, const char *const streams[2
     return error;
 }
 
-/* Ctrl-C does not reach another group, so a compiler that spins must end even if wavesim has. */
+/* A compiler that spins must end even if wavesim has been killed. */
 static void limit_cpu_time(pid_t id, unsigned timeout_seconds) {
 #ifdef __linux__
     rlim_t seconds = (rlim_t)timeout_seconds * 4 + 10;
@@ -106,7 +112,8 @@ static ProcessResult await(pid_t id, const ProcessRequest *request, const char *
                        ? (ProcessResult){.end = PROCESS_SIGNALLED, .code = WTERMSIG(status)}
                        : (ProcessResult){.end = PROCESS_EXITED, .code = WEXITSTATUS(status)};
         double waited = seconds_now() - started;
-        ProcessEnd end = request->cancel && *request->cancel                  ? PROCESS_CANCELLED
+        bool is_cancelled = interrupt_is_asked() || (request->cancel && *request->cancel);
+        ProcessEnd end = is_cancelled                                         ? PROCESS_CANCELLED
                          : waited > request->timeout_seconds                  ? PROCESS_TIMED_OUT
                          : is_too_long(streams[0]) || is_too_long(streams[1]) ? PROCESS_FLOODED
                                                                               : PROCESS_EXITED;

@@ -33,6 +33,6 @@ ProcessResult process_run(Arena *arena, const ProcessRequest *request);
 const char *process_find_program(Arena *arena, const char *name);
 
 /* A new folder that only this user can read, under $TMPDIR or /tmp. NULL, with errno, on failure.
- */
+ * Ctrl-C waits until it is removed. */
 const char *temporary_folder_make(Arena *arena);
 void temporary_folder_remove(const char *folder);

@@ -1,6 +1,7 @@
 #include "cli/input/job.h"
 
 #include "base/file.h"
+#include "cli/simulate.h"
 
 /* A bare kernel's default buffers grow until it stays inside them, within these limits. */
 enum { MOST_PROBED_ITEMS = 1 << 14, MOST_GROWN_ELEMENTS = 1 << 16, PROBE_STEPS = 1 << 20 };
@@ -47,13 +48,15 @@ bool input_check_single(const Input *input, Diag *diag) {
 /* A line that is a comment, in any of our languages, and starts with "wavesim:". */
 static bool read_comment_options(Arena *arena, const Source *source, Options *options, Diag *diag) {
     static const char mark[] = "wavesim:";
-    static const OptionSpec *const tables[] = {JOB_OPTIONS, NULL};
+    static const OptionSpec *const tables[] = {JOB_OPTIONS, simulation_options, NULL};
     for (const char *at = source->text; (at = strstr(at, mark)); at++) {
         const char *start = at;
-        while (start > source->text && strchr(" \t/;#", start[-1])) start--;
+        while (start > source->text && strchr(" \t/;#*", start[-1])) start--;
         if ((start > source->text && start[-1] != '\n') || start + strspn(start, " \t") == at)
             continue;
         size_t length = strcspn(at, "\n");
+        for (size_t i = 0; i < length; i++)
+            if (at[i] == '*' && at[i + 1] == '/') length = i;
         Span span = span_at(source, (size_t)(at - source->text), length);
         Strings words = {0};
         if (!string_split_words(

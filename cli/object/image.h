@@ -63,6 +63,9 @@ const ImageSection *image_section_at(const Image *image, uint64_t address);
 /* Names an address as a label and an offset. NULL, with a diagnostic, if it is in no section. */
 const char *image_name_address(Image *image, uint64_t address, int64_t *offset);
 
+/* object.c. `listing` is what llvm-objdump printed. */
+bool image_write_assembly(Image *image, const char *listing, Text *text);
+
 /* descriptor.c */
 bool descriptors_find_wave_size(Image *image);
 void descriptors_write(const Image *image, Text *text);

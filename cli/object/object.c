@@ -116,7 +116,7 @@ static bool write_data(Image *image, const ImageSection *section, Text *text) {
 }
 
 /* Data comes first here, since its pointers add labels to the code. */
-static bool write_assembly(Image *image, const char *listing, Text *text) {
+bool image_write_assembly(Image *image, const char *listing, Text *text) {
     Text data = {.arena = image->arena};
     label_symbols(image);
     VEC_FOR(section, &image->sections)
@@ -145,7 +145,7 @@ const Source *object_to_assembly(Arena *arena, const char *name, const void *byt
     if (!image_read(&image, bytes, size) || !descriptors_find_wave_size(&image)) return NULL;
     const char *listing = disassemble(&image, bytes, size, objdump ? objdump : find_objdump(arena));
     Text text = {.arena = arena};
-    if (!listing || !write_assembly(&image, listing, &text)) return NULL;
+    if (!listing || !image_write_assembly(&image, listing, &text)) return NULL;
     return source_from_string(arena, arena_printf(arena, "%s (disassembled)", name),
                               text_string(&text));
 }

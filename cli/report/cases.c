@@ -1,5 +1,8 @@
 #include "cli/report/report.h"
 
+#include "cli/interrupt.h"
+#include "cli/progress.h"
+
 enum { DEFAULT_SHOWN_ELEMENTS = 64 };
 
 const OptionSpec report_options[] = {
@@ -50,6 +53,7 @@ static void report_case(Batch *batch, const Job *job, const RunResult *result, c
         add_verdict(&text, job, status, remark);
     if (result) report_findings(&text, job, &result->findings);
     terminal_print(&text);
+    terminal_flush(); /* what is done stays told, even after Ctrl-C */
 }
 
 static void run_input(Batch *batch, const char *path) {
@@ -57,6 +61,7 @@ static void run_input(Batch *batch, const char *path) {
     Diag input_diag = {.arena = &input_arena};
     Input input;
     bool is_only_input = batch->options->inputs.count == 1;
+    interrupt_name_input(path);
     if (!input_open(&input_arena, path, batch->options, &input, &input_diag)) {
         report_case(batch, &(Job){.file = path, .name = ""}, NULL, NULL, is_only_input,
                     &input_diag);
@@ -68,8 +73,10 @@ static void run_input(Batch *batch, const char *path) {
         Job job;
         RunResult result;
         const char *remark = NULL;
+        progress_begin(path, i, input.entries.count);
         bool done = job_prepare(&arena, &input, i, batch->options, &job, &diag) &&
                     batch->runner(&arena, &job, &result, &remark, &diag);
+        progress_end();
         report_case(batch, &job, done ? &result : NULL, remark,
                     is_only_input && input.entries.count == 1, &diag);
         arena_free(&arena);

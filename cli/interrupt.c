@@ -1,0 +1,67 @@
+#include "cli/interrupt.h"
+
+#include "cli/command.h"
+#include "cli/progress.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+static atomic_int asked_by, deferrals;
+static _Atomic(const char *) input_name;
+
+/* Safe in a signal handler, as stdio is not. */
+static void say(const char *what) {
+    const char *name = input_name;
+    const char *parts[] = {progress_is_shown() ? ERASE_LINE : "", name ? name : "wavesim", what};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        if (write(STDERR_FILENO, parts[i], strlen(parts[i])) < 0) return;
+}
+
+/* Dying of the signal, rather than exiting, is what stops a shell's loop too. */
+static void die_of(int number) {
+    say(": interrupted\n");
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+static void on_stop(int number) {
+    bool is_repeated = atomic_exchange(&asked_by, number) != 0;
+    if (is_repeated || !deferrals) die_of(number);
+}
+
+static void on_abort(int number) {
+    (void)number;
+    if (errno != ENOMEM) return;
+    say(": error: this needs more memory than there is\n");
+    _exit(STATUS_ERROR);
+}
+
+void interrupt_install(void) {
+    static const int stops[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = on_stop, .sa_flags = SA_RESTART}, before;
+    for (size_t i = 0; i < COUNT_OF(stops); i++)
+        if (sigaction(stops[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(stops[i], &action, NULL);
+    sigaction(SIGABRT, &(struct sigaction){.sa_handler = on_abort}, NULL);
+    /* A failed write is seen where it happens. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void interrupt_name_input(const char *path) {
+    input_name = path;
+}
+
+void interrupt_defer(void) {
+    deferrals++;
+}
+
+void interrupt_allow(void) {
+    if (--deferrals == 0 && asked_by) die_of(asked_by);
+}
+
+bool interrupt_is_asked(void) {
+    return asked_by != 0;
+}
