@@ -1,0 +1,78 @@
+/* Takes any bytes as a user's file, and runs whatever wavesim accepts. Nothing is asked of the
+ * result, only that wavesim survives and explains each refusal. */
+#pragma once
+
+#include "base/file.h"
+#include "cli/simulate.h"
+#include "difftest/compare.h"
+
+#include <stdlib.h>
+
+enum { MOST_FUZZED_ITEMS = 512, MOST_FUZZED_BYTES = 1 << 20 };
+
+static bool harness_is_small(const Launch *launch) {
+    size_t bytes = 0;
+    VEC_FOR(argument, &launch->arguments) bytes += argument->size;
+    return launch_item_count(launch) <= MOST_FUZZED_ITEMS && bytes <= MOST_FUZZED_BYTES;
+}
+
+static bool harness_run(Arena *arena, const Job *job, bool compares, Diag *diag) {
+    RunOptions run = {0};
+    RunResult result = {0};
+    const Unit *unit = job->loaded.unit;
+    if (!harness_is_small(&job->test.launch)) return true;
+    if (!unit || !compares) return simulate(arena, job, &run, &result, diag);
+    Meaning meaning = {.unit = unit, .kernel = unit_find_kernel(unit, job->kernel->name)};
+    Comparison *comparison =
+        comparison_attach(arena, meaning, job->loaded.program, &job->test.launch, &run, diag);
+    if (!comparison) return false;
+    bool ran = simulate_in_order(arena, job, &run, &result, diag);
+    return comparison_finish(comparison, &result.findings, diag) && ran;
+}
+
+static void harness_check_explained(bool done, const Diag *diag) {
+    if (done) return;
+    if (!diag_failed(diag)) abort();
+    Text text = {.arena = diag->arena};
+    diag_render(&text, diag);
+    if (strchr(text_string(&text), '\033')) abort();
+}
+
+/* `variant` picks the options, so that the fuzzer reaches each by changing the input's length. */
+static Options harness_options(Arena *arena, const char *path, size_t variant, Diag *diag) {
+    static const char *const engines[] = {"--fast", "--cus 1", "--fast --check"};
+    static const char *const lowerings[] = {"--target gfx900", "-O0", "--wave 64",
+                                            "--target gfx1100", ""};
+    const OptionSpec *const tables[] = {JOB_OPTIONS, simulation_options, NULL};
+    Strings words = {0};
+    Options options = {0};
+    string_split_words(
+        arena,
+        arena_printf(arena, "--max-steps 1000 %s %s", engines[variant % COUNT_OF(engines)],
+                     path_has_extension(path, ".cl") ? lowerings[variant % COUNT_OF(lowerings)]
+                                                     : ""),
+        &words);
+    if (!options_parse(arena, tables, &words, (Span){0}, &options, diag)) abort();
+    return options;
+}
+
+/* Returns whether every case of the file was accepted. */
+static bool harness_try_file(const char *path, size_t variant) {
+    Arena arena = {0};
+    Diag diag = {.arena = &arena};
+    Options options = harness_options(&arena, path, variant, &diag);
+    Input input;
+    bool opened = input_open(&arena, path, &options, &input, &diag), accepted = opened;
+    harness_check_explained(opened, &diag);
+    for (size_t i = 0; opened && i < MIN(input.entries.count, 4); i++) {
+        Job job;
+        diag = (Diag){.arena = &arena};
+        bool done = job_prepare(&arena, &input, i, &options, &job, &diag) &&
+                    harness_run(&arena, &job, variant % 2, &diag);
+        harness_check_explained(done, &diag);
+        accepted &= done;
+    }
+    input_close(&input);
+    arena_free(&arena);
+    return accepted;
+}
