@@ -46,17 +46,6 @@ wavesim_library(lowering isa Threads::Threads)
 wavesim_library(difftest lowering sim)
 wavesim_library(cli difftest PkgConfig::CJSON)
 
-# The lane loops are vectorised by the compiler. Files named *_avx2.c run only where the CPU can.
-file(GLOB engine_sources CONFIGURE_DEPENDS sim/engine/*.c sim/group.c)
-foreach(source ${engine_sources})
-    if(NOT WAVESIM_SANITIZE AND CMAKE_BUILD_TYPE MATCHES "^Rel")
-        set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS -O3 -fno-trapping-math)
-    endif()
-    if(source MATCHES "_avx2\\.c$" AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-        set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS -mavx2 -mfma -mbmi -mbmi2 -mpopcnt)
-    endif()
-endforeach()
-
 add_executable(wavesim cli/main.c)
 target_link_libraries(wavesim PRIVATE cli)
 if(WAVESIM_WERROR)

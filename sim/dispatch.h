@@ -24,6 +24,7 @@ typedef struct {
     Decoded *code; /* without notes; one more entry, past the end, stops the wave */
     size_t code_count;
     const Decoded *entry;
+    uint32_t *constant_rows; /* for the fast path */
 
     Memory memory;
     uint64_t data_address, kernarg_address, packet_address;

@@ -12,6 +12,7 @@ typedef struct {
     const RunOptions *options;
     uint64_t batch; /* work-groups that a thread takes at a time */
     _Atomic uint64_t next_group, end_group;
+    _Alignas(64) atomic_bool atomics_lock; /* on a cache line of its own */
 } Queue;
 
 typedef struct {
@@ -39,6 +40,8 @@ void run_observed_step(const RunOptions *options, Wave *wave, StepRecord *record
 }
 
 bool run_notify_start(const RunOptions *options, const Group *group) {
+    if (options->latest_group)
+        atomic_store_explicit(options->latest_group, group->number, memory_order_relaxed);
     VEC_FOR(observer, &options->observers)
         if (observer->group_started && !observer->group_started(observer->context, group))
             return false;
@@ -150,7 +153,7 @@ static bool prepare_worker(Worker *worker, Queue *queue, const Dispatch *dispatc
     worker->tallies = run_new_tallies(&worker->arena, dispatch);
     worker->group = group_new(&worker->arena, dispatch);
     for (unsigned i = 0; worker->group && i < dispatch->waves_per_group; i++)
-        worker->group->waves[i]->shares_memory = shares_memory;
+        worker->group->waves[i]->atomics_lock = shares_memory ? &queue->atomics_lock : NULL;
     return worker->group != NULL;
 }
 

@@ -23,6 +23,8 @@ typedef struct {
     unsigned threads; /* an observed or timed run uses one */
     /* The chip for the cycle model. Without one, waves take turns in order. */
     const Machine *machine;
+    /* If not NULL, gets the number of each work-group that starts, for another thread to watch. */
+    _Atomic uint64_t *latest_group;
 } RunOptions;
 
 typedef struct {

@@ -72,12 +72,11 @@ void tally_step(Tally *tallies, const Dispatch *dispatch, const Decoded *at, uin
     tally_run(&tallies[at - dispatch->code], 1, count_bits(exec));
 }
 
-/* The hot loop. EXEC is the same all through a run, so it is counted once. */
-static inline __attribute__((always_inline)) void run_unwatched(Wave *wave, Tally *tallies,
-                                                                uint64_t until) {
+/* The portable loop. EXEC is the same all through a run, so it is counted once. */
+static void run_unwatched(Wave *wave, Tally *tallies, uint64_t until) {
     const Decoded *op = wave->pc;
     uint64_t steps = wave->steps;
-    while (steps < until && op->run_length) {
+    while (wave->state == WAVE_RUNNING && steps < until && op->run_length) {
         const Decoded *first = op;
         uint64_t length = op->run_length, lanes = count_bits(wave_exec(wave));
         for (uint64_t left = length; left; left--) op = op->run(wave, op);
@@ -87,20 +86,16 @@ static inline __attribute__((always_inline)) void run_unwatched(Wave *wave, Tall
         }
         wave->steps = steps += length;
         tally_run(&tallies[first->index], length, lanes);
-        if (wave->state != WAVE_RUNNING) break;
     }
     wave->pc = op;
 }
 
-/* The same loop, where counting lanes is one instruction. */
-AVX2_FUNCTION static void run_unwatched_avx2(Wave *wave, Tally *tallies, uint64_t until) {
-    run_unwatched(wave, tallies, until);
-}
-
 void wave_run(Wave *wave, Tally *tallies) {
     uint64_t limit = wave->dispatch->launch->max_steps, until = limit - MIN(limit, WATCHED_STEPS);
-    if (wave->dispatch->uses_avx2) run_unwatched_avx2(wave, tallies, until);
-    else run_unwatched(wave, tallies, until);
+#if defined(HAS_FAST_PATH)
+    if (wave->dispatch->uses_avx2) fast_run(wave, tallies, until);
+#endif
+    run_unwatched(wave, tallies, until);
     StepRecord record;
     while (wave->state == WAVE_RUNNING && wave_peek(wave, &record)) {
         tally_step(tallies, wave->dispatch, wave->pc, record.exec);

@@ -7,6 +7,8 @@
 #include "sim/finding.h"
 #include "sim/step.h"
 
+#include <stdatomic.h>
+
 typedef enum {
     WAVE_RUNNING,
     WAVE_AT_BARRIER,
@@ -32,8 +34,8 @@ typedef struct {
     uint8_t *scratch; /* lane by lane */
     uint8_t *lds;     /* the work-group's */
     unsigned size;
-    uint64_t all_lanes; /* a bit for each lane of the wave size */
-    bool shares_memory; /* other threads run other work-groups */
+    uint64_t all_lanes;        /* a bit for each lane of the wave size */
+    atomic_bool *atomics_lock; /* NULL unless other threads run other work-groups */
 
     uint64_t number;   /* in the whole grid */
     uint64_t launched; /* the lanes that have a work-item */
@@ -68,7 +70,8 @@ void group_start(Group *group, uint64_t number);
 bool group_release_barrier(Group *group);
 
 static inline uint64_t wave_mask(const Wave *wave, uint32_t first_sgpr) {
-    return load_bytes(&wave->sgpr[first_sgpr], sizeof(uint64_t)) & wave->all_lanes;
+    const uint32_t *mask = &wave->sgpr[first_sgpr];
+    return wave->size == 32 ? *mask : load_bytes(mask, sizeof(uint64_t));
 }
 static inline uint64_t wave_exec(const Wave *wave) {
     return wave_mask(wave, REG_EXEC);

@@ -1,5 +1,5 @@
 /* Memory instructions, lane by lane. Every access is checked before any is made. */
-#include "sim/engine/alu/math.h"
+#include "sim/engine/alu/atomic.h"
 #include "sim/engine/engine.h"
 
 static uint8_t *locate(const Wave *wave, Space space, uint64_t lane, uint64_t address,
@@ -40,36 +40,6 @@ static void store_lane(const Wave *wave, const Decoded *op, const OpcodeInfo *in
             store_bytes(place + 4 * i, 4, first[i * wave->size]);
 }
 
-static uint64_t atomic_result(const OpcodeInfo *info, uint64_t old, uint64_t data, uint64_t data2) {
-#define SIGNED(value) sign_extend(value, 8U * info->bytes)
-#define REAL(bits) (info->bytes == 4 ? float_from_bits((uint32_t)(bits)) : double_from_bits(bits))
-#define BITS(real) (info->bytes == 4 ? float_bits((float)(real)) : double_bits(real))
-#define ATOMIC_OP(name, result) \
-    case ATOMIC_##name: return result;
-    switch (info->atomic) {
-#include "isa/opcodes/atomics.def"
-    default: return old;
-    }
-}
-
-/* Replaces *old by `value`, unless another thread got there first; then *old is what it left. */
-static bool try_replace(const Wave *wave, uint8_t *place, unsigned bytes, uint64_t *old,
-                        uint64_t value) {
-    if (!wave->shares_memory || (uintptr_t)place % bytes) {
-        if (bytes == 4) store_bytes(place, 4, value);
-        else store_bytes(place, 8, value);
-        return true;
-    }
-    if (bytes == 8)
-        return __atomic_compare_exchange_n((uint64_t *)place, old, value, false, __ATOMIC_SEQ_CST,
-                                           __ATOMIC_SEQ_CST);
-    uint32_t seen = (uint32_t)*old;
-    bool replaced = __atomic_compare_exchange_n((uint32_t *)place, &seen, (uint32_t)value, false,
-                                                __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
-    *old = seen;
-    return replaced;
-}
-
 /* Returns the old value. */
 static uint64_t update(const Wave *wave, const Decoded *op, const OpcodeInfo *info, uint64_t lane,
                        unsigned part, uint8_t *place) {
@@ -80,8 +50,9 @@ static uint64_t update(const Wave *wave, const Decoded *op, const OpcodeInfo *in
     else if (opcode_has_double_data(info))
         data2 = vector_value(wave, data_index + dwords * wave->size, dwords, lane);
     uint64_t old = dwords == 1 ? load_bytes(place, 4) : load_bytes(place, 8);
-    while (!try_replace(wave, place, info->bytes, &old, atomic_result(info, old, data, data2)))
-        continue;
+    uint64_t value = atomic_result(info, old, data, data2);
+    if (dwords == 1) store_bytes(place, 4, value);
+    else store_bytes(place, 8, value);
     return old;
 }
 
@@ -156,7 +127,10 @@ const Decoded *engine_run_access(Wave *wave, const Decoded *op) {
             fault.lanes |= UINT64_C(1) << lane;
         }
     if (fault.lanes) return stop_stray(wave, op, fault);
+    bool is_shared = info->atomic && info->format != FORMAT_DS;
+    if (is_shared) atomics_begin(wave);
     FOR_LANES(lane, access.lanes) access_lane(wave, op, lane, access.parts, places[lane]);
+    if (is_shared) atomics_end(wave);
     if (is_buffer && op->instruction->dst[0].kind)
         FOR_LANES(lane, wave_exec(wave) & ~access.lanes)
             load_lane(wave, op, info, lane, 0, (const uint8_t[16]){0});

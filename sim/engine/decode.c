@@ -16,7 +16,7 @@ typedef struct {
 } Decoder;
 
 bool engine_has_avx2(void) {
-#if defined(__x86_64__)
+#if defined(HAS_FAST_PATH)
     const char *portable = getenv("WAVESIM_PORTABLE");
     return !(portable && *portable && !string_equal(portable, "0")) &&
            __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") &&
@@ -92,24 +92,11 @@ static uint32_t decode_destination(const Decoder *decoder, Operand operand) {
     return operand.kind == OPERAND_SGPR && operand.index != REG_NULL ? operand.index : SCALAR_SINK;
 }
 
-static const Decoded *run_by_mode(Wave *wave, const Decoded *op) {
-    return ((wave->mode & MODE_FLOAT_BITS) == MODE_PLAIN_FLOATS ? op->inner
-                                                                : engine_run_lanes)(wave, op);
-}
-
 static void choose_handler(const Decoder *decoder, Decoded *op) {
     const Instruction *instruction = op->instruction;
     const OpcodeInfo *info = instruction_info(instruction);
     bool is_indexed = decoder->has_index_mode && format_is_valu(info->format);
-    Handler handler = NULL;
-    if (decoder->dispatch->uses_avx2 && !is_indexed) {
-        op->inner = handler = engine_lanes_avx2_handler(instruction);
-        if (handler && !decoder->has_plain_floats &&
-            (type_is_float(info->dst[0]) || type_is_float(info->src[0])))
-            handler = run_by_mode;
-        if (!handler) handler = engine_access_avx2_handler(instruction);
-    }
-    if (!handler) handler = engine_scalar_handler(instruction->opcode);
+    Handler handler = engine_scalar_handler(instruction->opcode);
     if (!handler) handler = engine_lanes_handler(instruction->opcode);
     if (!handler) handler = engine_special_handler(instruction->opcode);
     if (!handler) handler = engine_crossing_handler(instruction->opcode);
@@ -161,7 +148,7 @@ static void decode_pair(const Decoder *decoder, Decoded *op) {
 }
 
 /* Such an instruction starts a run, so that the count of steps is up to date. */
-static bool may_read_clock(const Instruction *instruction) {
+bool engine_may_read_clock(const Instruction *instruction) {
     Opcode opcode = instruction ? instruction->opcode : OP_label;
     return opcode == OP_s_getreg_b32 || opcode == OP_s_memtime || opcode == OP_s_memrealtime ||
            opcode == OP_s_sendmsg_rtn_b32 || opcode == OP_s_sendmsg_rtn_b64;
@@ -175,7 +162,8 @@ static void decode_instruction(const Decoder *decoder, Decoded *op) {
     op->target = target ? label_target(decoder, target->index) : NULL;
     bool ends_run = opcode_has(instruction->opcode, BRANCHES | NEVER_FALLS_THROUGH | JUMPS) ||
                     instruction->opcode == OP_s_barrier || instruction_writes_exec(instruction) ||
-                    op->index % LONGEST_RUN == LONGEST_RUN - 1 || may_read_clock(op[1].instruction);
+                    op->index % LONGEST_RUN == LONGEST_RUN - 1 ||
+                    engine_may_read_clock(op[1].instruction);
     op->run_length = 1 + (ends_run ? 0 : op[1].run_length);
 }
 
@@ -220,5 +208,8 @@ bool engine_decode(Arena *arena, Dispatch *dispatch, Diag *diag) {
                               instruction_info(op->instruction)->name);
     }
     dispatch->entry = label_target(&decoder, dispatch->kernel->entry);
+#if defined(HAS_FAST_PATH)
+    if (dispatch->uses_avx2) fast_translate(arena, dispatch, decoder.has_plain_floats);
+#endif
     return true;
 }

@@ -3,12 +3,6 @@
 
 #include "sim/wave.h"
 
-#if defined(__x86_64__)
-#define AVX2_FUNCTION __attribute__((target("avx2,fma,bmi,bmi2,popcnt")))
-#else
-#define AVX2_FUNCTION
-#endif
-
 /* Past SCC, the scalar file has a pair that reads as zero and a range that swallows writes. */
 enum {
     SCALAR_ZERO = REG_SCC + 2,
@@ -45,6 +39,16 @@ static inline uint32_t workitem_ids(const uint32_t size[3], uint32_t item) {
     return item % size[0] | item / size[0] % size[1] << 10 | item / size[0] / size[1] << 20;
 }
 
+static inline unsigned select_width(Select select) {
+    return select == SELECT_DWORD ? 32 : select >= SELECT_WORD_0 ? 16 : 8;
+}
+
+static inline unsigned select_offset(Select select) {
+    return select == SELECT_DWORD    ? 0
+           : select >= SELECT_WORD_0 ? 16 * (select - SELECT_WORD_0)
+                                     : 8 * (select - SELECT_BYTE_0);
+}
+
 /* Runs one instruction, and returns the next. */
 typedef const Decoded *(*Handler)(Wave *wave, const Decoded *op);
 
@@ -61,6 +65,8 @@ typedef struct {
     uint64_t constant;
 } DecodedSource;
 
+typedef struct MicroOp MicroOp;
+
 struct Decoded {
     Handler run;
     uint32_t dst[MAX_DESTINATIONS]; /* offsets into sgpr or vgpr */
@@ -71,9 +77,11 @@ struct Decoded {
     const Decoded *target;          /* of a branch */
     const Instruction *instruction; /* NULL past the end of the code */
     uint32_t address;
-    int32_t offset;      /* of a memory access */
-    Handler inner;       /* where `run` is a wrapper, what it wraps */
-    const Decoded *dual; /* the second half of a VOPD pair */
+    int32_t offset;       /* of a memory access */
+    Handler inner;        /* where `run` is a wrapper, what it wraps */
+    const Decoded *dual;  /* the second half of a VOPD pair */
+    const MicroOp *micro; /* where the fast path starts from here */
+    uint32_t micro_count; /* those that make a single step; 0 if `run` does it alone */
 };
 
 /* What a handler returns after a fault. Its own handler returns it again. */
@@ -101,6 +109,7 @@ static inline uint64_t scalar_address(const Wave *wave, const Decoded *op) {
 
 /* decode.c */
 bool engine_has_avx2(void);
+bool engine_may_read_clock(const Instruction *instruction);
 bool engine_decode(Arena *arena, Dispatch *dispatch, Diag *diag);
 
 /* Each of these returns NULL for an instruction that is not its business. */
@@ -108,9 +117,13 @@ Handler engine_scalar_handler(Opcode opcode);
 Handler engine_special_handler(Opcode opcode);
 Handler engine_crossing_handler(Opcode opcode);
 Handler engine_lanes_handler(Opcode opcode);
-Handler engine_lanes_avx2_handler(const Instruction *instruction);
 Handler engine_access_handler(const Instruction *instruction);
-Handler engine_access_avx2_handler(const Instruction *instruction);
+
+/* fast/, which is built only where HAS_FAST_PATH is set, and runs only if Dispatch.uses_avx2. */
+void fast_translate(Arena *arena, Dispatch *dispatch, bool has_plain_floats);
+/* Runs until the wave stops, or has made `until` steps or up to a few hundred more. */
+void fast_run(Wave *wave, Tally *tallies, uint64_t until);
+const Decoded *fast_step(Wave *wave, const Decoded *op);
 
 /* special.c */
 bool engine_branch_is_taken(const Wave *wave, Opcode opcode);

@@ -12,7 +12,7 @@
 #undef VALU
 #undef VALU_CARRY
 
-static const LaneLoop loops[OPCODE_COUNT] = {
+const LaneLoop lane_loops[OPCODE_COUNT] = {
 #define VALU(name, ...) [OP_##name] = loop_##name,
 #define VALU_CARRY VALU
 #include "isa/opcodes/valu/common.def"
@@ -77,15 +77,6 @@ static void change_signs(uint32_t *lanes, unsigned count, uint32_t sign, bool ab
     for (unsigned i = 0; i < count; i++) lanes[i] = (lanes[i] & keep) ^ flip;
 }
 
-void lanes_fetch(const Wave *wave, const Decoded *op, unsigned source, unsigned dword,
-                 unsigned first_lane, uint32_t *lanes) {
-    const Operand *operand = &op->instruction->src[source];
-    OperandType type = instruction_info(op->instruction)->src[source];
-    fetch_plain(wave, &op->src[source], type, dword, first_lane, lanes);
-    if (32 * (dword + 1) >= type_bits(type, wave->size))
-        change_signs(lanes, PASS_LANES, UINT32_C(1) << 31, operand->abs, operand->neg);
-}
-
 void lanes_settle_nans(const Decoded *op, const LaneInputs *in, LaneResults *out) {
     const OpcodeInfo *info = instruction_info(op->instruction);
     OperandType type = type_unpacked(info->dst[0]);
@@ -117,16 +108,6 @@ static void flush_denormals(OperandType type, uint32_t *low, uint32_t *high, uns
         low[i] = tops[i] & layout.exponent ? low[i] : 0;
     for (unsigned i = 0; i < count; i++)
         tops[i] &= tops[i] & layout.exponent ? UINT32_MAX : layout.sign;
-}
-
-static unsigned select_width(Select select) {
-    return select == SELECT_DWORD ? 32 : select >= SELECT_WORD_0 ? 16 : 8;
-}
-
-static unsigned select_offset(Select select) {
-    return select == SELECT_DWORD    ? 0
-           : select >= SELECT_WORD_0 ? 16 * (select - SELECT_WORD_0)
-                                     : 8 * (select - SELECT_BYTE_0);
 }
 
 /* Brings the part of source n that the row wants down to bit 0. */
@@ -210,7 +191,7 @@ static void run_row(const Step *step, const LaneInputs *in, LaneResults *out) {
                       !(step->info->flags & ALWAYS_NEAREST) && step->info->timing != TIMING_TRANS;
     unsigned rounding = obeys_mode ? step->wave->mode >> (type == TYPE_F64 ? 2 : 0) & 3 : 0;
     if (rounding) fesetround(host_rounding[rounding]);
-    if (loops[opcode]) loops[opcode](out, in);
+    if (lane_loops[opcode]) lane_loops[opcode](out, in);
     else {
         *out = (LaneResults){0};
         FOR_LANES(i, (uint32_t)(step->writing >> in->first_lane))
@@ -303,5 +284,5 @@ const Decoded *engine_run_lanes(Wave *wave, const Decoded *op) {
 }
 
 Handler engine_lanes_handler(Opcode opcode) {
-    return loops[opcode] || lane_functions[opcode] ? engine_run_lanes : NULL;
+    return lane_loops[opcode] || lane_functions[opcode] ? engine_run_lanes : NULL;
 }

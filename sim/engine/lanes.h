@@ -23,6 +23,8 @@ typedef struct {
 typedef void (*LaneLoop)(LaneResults *restrict out, const LaneInputs *in);
 typedef void (*LaneFunction)(LaneResults *restrict out, const LaneInputs *in, unsigned i);
 
+/* lanes.c; NULL for a rare row. */
+extern const LaneLoop lane_loops[OPCODE_COUNT];
 /* lanes_rare.c; NULL for a row that has a loop. */
 extern const LaneFunction lane_functions[OPCODE_COUNT];
 
@@ -89,8 +91,5 @@ typedef double LaneF64, LaneF16, LaneV2F16;
     LANE_LOOP(name, a, b, c, flags, WRITE_##d(result); WRITE_MASK(carry))
 // clang-format on
 
-/* One dword of a source for one pass, with neg and abs applied. */
-void lanes_fetch(const Wave *wave, const Decoded *op, unsigned source, unsigned dword,
-                 unsigned first_lane, uint32_t *lanes);
 /* Gives each NaN result the bits that the hardware would: the host's own depend on its compiler. */
 void lanes_settle_nans(const Decoded *op, const LaneInputs *in, LaneResults *out);

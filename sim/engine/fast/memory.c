@@ -1,0 +1,318 @@
+/* Global and LDS accesses, with one bounds check for the wave. Whatever is unusual, such as a fault
+ * or lanes in two buffers, goes to the portable handler before anything has changed. */
+#include "sim/engine/alu/atomic.h"
+#include "sim/engine/fast/micro.h"
+
+typedef enum {
+    ADDRESS_LDS,
+    ADDRESS_OFFSET, /* a VGPR from a base in SGPRs */
+    ADDRESS_PAIR,
+} AddressForm;
+
+/* A live lane's bytes are at bytes + (uint32_t)(low[lane] + bias), if that offset is <= last. */
+typedef struct {
+    uint8_t *bytes;
+    const uint32_t *low;
+    uint32_t bias, last;
+    uint64_t exec;
+} Window;
+
+ALWAYS_INLINE uint32_t half_at(uint64_t exec, size_t first_lane) {
+    return (uint32_t)(exec >> first_lane);
+}
+
+/* Whether every live lane of a row holds first + step * lane. */
+ALWAYS_INLINE bool is_progression(const uint32_t *row, uint32_t first, uint32_t step, uint64_t exec,
+                                  unsigned size) {
+    __m256i wanted = _mm256_add_epi32(_mm256_set1_epi32((int)first),
+                                      _mm256_mullo_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7),
+                                                         _mm256_set1_epi32((int)step)));
+    uint64_t agreeing = 0;
+    for (size_t lane = 0; lane < size; lane += 32) {
+        __m256i equal[PASS_VECTORS];
+        FOR_VECTORS(v) {
+            equal[v] = _mm256_cmpeq_epi32(load_vector(row + lane, v), wanted);
+            wanted = _mm256_add_epi32(wanted, _mm256_set1_epi32((int)(step * VECTOR_LANES)));
+        }
+        agreeing |= (uint64_t)lanes_to_mask(equal) << lane;
+    }
+    return !(exec & ~agreeing);
+}
+
+/* For an access of `extent` bytes at `offset` from each lane's address. */
+ALWAYS_INLINE bool find_window(const Wave *wave, const Decoded *op, AddressForm form, unsigned size,
+                               int32_t offset, uint32_t extent, bool writes, Window *window) {
+    const uint32_t *low = wave->vgpr + op->src[SRC_ADDRESS].index;
+    uint64_t exec = load_bytes(&wave->sgpr[REG_EXEC], size / 8);
+    if (!exec) return false;
+    if (form == ADDRESS_LDS) {
+        uint32_t bytes = wave->dispatch->lds_bytes;
+        *window = (Window){wave->lds, low, (uint32_t)offset, bytes - extent, exec};
+        return bytes >= extent;
+    }
+    const DecodedSource *scalar = &op->src[SRC_BASE];
+    uint64_t base = form == ADDRESS_PAIR ? (uint64_t)low[size + (size_t)__builtin_ctzll(exec)] << 32
+                                         : scalar_64(wave, scalar);
+    if (form == ADDRESS_PAIR && !is_progression(low + size, (uint32_t)(base >> 32), 0, exec, size))
+        return false;
+    const Region *region = memory_region_near(&wave->dispatch->memory, base);
+    if (!region || region->size < extent || (writes && region->is_read_only)) return false;
+    /* A sum that wraps could pass the check only if the bias were positive. Then the region is
+     * viewed from the bias on, and the lanes' own offsets are checked. */
+    int64_t bias = (int64_t)(base + (uint64_t)offset - region->base),
+            last = (int64_t)(region->size - extent), skipped = MAX(bias, 0);
+    if (bias > last || bias < last - (int64_t)UINT32_MAX) return false;
+    *window = (Window){region->bytes + skipped, low, (uint32_t)(bias - skipped),
+                       (uint32_t)(last - skipped), exec};
+    return true;
+}
+
+/* Lane 0's place, if the live lanes are `step` bytes apart and even the others would be in bounds.
+ */
+ALWAYS_INLINE uint8_t *find_progression(const Window *window, uint32_t step, unsigned size) {
+    uint32_t lowest = (uint32_t)__builtin_ctzll(window->exec),
+             first = window->low[lowest] - step * lowest, offset = first + window->bias;
+    return (uint64_t)offset + (uint64_t)step * (size - 1) <= window->last &&
+                   is_progression(window->low, first, step, window->exec, size)
+               ? window->bytes + offset
+               : NULL;
+}
+
+/* False if a lane is out of bounds. One that is off gets the offset 0, which is safe to read. */
+ALWAYS_INLINE bool find_offsets(const Window *window, unsigned size, uint32_t *offsets) {
+    __m256i last = _mm256_set1_epi32((int)window->last), highest = last;
+    for (size_t first = 0; first < size; first += 32)
+        FOR_VECTORS(v) {
+            __m256i offset =
+                _mm256_and_si256(mask_to_lanes(half_at(window->exec, first), v),
+                                 _mm256_add_epi32(load_vector(window->low + first, v),
+                                                  _mm256_set1_epi32((int)window->bias)));
+            highest = _mm256_max_epu32(highest, offset);
+            store_vector(offsets + first, v, offset);
+        }
+    __m256i excess = _mm256_xor_si256(highest, last);
+    return _mm256_testz_si256(excess, excess);
+}
+
+ALWAYS_INLINE __m256i spread_dword(const uint8_t *place) {
+    return _mm256_broadcastd_epi32(_mm_loadu_si32(place));
+}
+
+/* Plain loads beat vpgatherdd on many CPUs, by far on those with the Downfall microcode. */
+ALWAYS_INLINE __m256i gather(const uint8_t *bytes, const volatile uint32_t *offsets) {
+#define PAIR(i)                                                                                  \
+    _mm256_blend_epi32(spread_dword(bytes + offsets[i]), spread_dword(bytes + offsets[(i) + 1]), \
+                       0xaa)
+    return _mm256_blend_epi32(_mm256_blend_epi32(PAIR(0), PAIR(2), 0xcc),
+                              _mm256_blend_epi32(PAIR(4), PAIR(6), 0xcc), 0xf0);
+#undef PAIR
+}
+
+ALWAYS_INLINE void gather_row(uint32_t *row, const uint8_t *bytes, const uint32_t *offsets,
+                              uint64_t exec, unsigned size) {
+    for (size_t first = 0; first < size; first += 32) {
+        _Alignas(32) uint32_t values[32];
+        FOR_VECTORS(v) store_vector(values, v, gather(bytes, offsets + first + v * VECTOR_LANES));
+        merge_lanes(row + first, values, half_at(exec, first));
+    }
+}
+
+ALWAYS_INLINE void scatter_row(const uint32_t *row, uint8_t *bytes, const uint32_t *offsets,
+                               uint64_t exec) {
+    FOR_LANES(lane, exec) store_bytes(bytes + offsets[lane], 4, row[lane]);
+}
+
+ALWAYS_INLINE bool load_dword(Wave *wave, const Decoded *op, AddressForm form, unsigned size) {
+    Window window;
+    if (!find_window(wave, op, form, size, op->offset, 4, false, &window)) return false;
+    uint32_t *row = wave->vgpr + op->dst[0];
+    const uint8_t *place = find_progression(&window, 4, size);
+    for (size_t first = 0; place && first < size; first += 32)
+        merge_lanes(row + first, place + 4 * first, half_at(window.exec, first));
+    if (place) return true;
+    _Alignas(32) uint32_t offsets[MAX_WAVE_SIZE];
+    if (!find_offsets(&window, size, offsets)) return false;
+    gather_row(row, window.bytes, offsets, window.exec, size);
+    return true;
+}
+
+ALWAYS_INLINE bool store_dword(Wave *wave, const Decoded *op, AddressForm form, unsigned size) {
+    Window window;
+    if (!find_window(wave, op, form, size, op->offset, 4, true, &window)) return false;
+    const uint32_t *data = wave->vgpr + op->src[SRC_DATA].index;
+    /* Other threads may own the dwords of the lanes that are off. */
+    uint8_t *place = form == ADDRESS_LDS || window.exec == low_bits(size)
+                         ? find_progression(&window, 4, size)
+                         : NULL;
+    for (size_t first = 0; place && first < size; first += 32)
+        merge_lanes(place + 4 * first, data + first, half_at(window.exec, first));
+    if (place) return true;
+    _Alignas(32) uint32_t offsets[MAX_WAVE_SIZE];
+    if (!find_offsets(&window, size, offsets)) return false;
+    scatter_row(data, window.bytes, offsets, window.exec);
+    return true;
+}
+
+/* A 32-bit add that returns nothing: by far the commonest atomic. */
+ALWAYS_INLINE bool add_dword(Wave *wave, const Decoded *op, AddressForm form, unsigned size) {
+    Window window;
+    _Alignas(32) uint32_t offsets[MAX_WAVE_SIZE];
+    if (!find_window(wave, op, form, size, op->offset, 4, true, &window) ||
+        !find_offsets(&window, size, offsets))
+        return false;
+    const uint32_t *data = wave->vgpr + op->src[SRC_DATA].index;
+    uint8_t *place = find_progression(&window, 4, size);
+    if (form != ADDRESS_LDS) atomics_begin(wave);
+    if (place && (window.exec == low_bits(size) || !wave->atomics_lock))
+        for (size_t first = 0; first < size; first += 32)
+            FOR_VECTORS(v) {
+                __m256i live = mask_to_lanes(half_at(window.exec, first), v);
+                store_vector(
+                    place + 4 * first, v,
+                    _mm256_add_epi32(load_vector(place + 4 * first, v),
+                                     _mm256_and_si256(load_vector(data + first, v), live)));
+            }
+    else
+        FOR_LANES(lane, window.exec) {
+            place = window.bytes + offsets[lane];
+            store_bytes(place, 4, load_bytes(place, 4) + data[lane]);
+        }
+    if (form != ADDRESS_LDS) atomics_end(wave);
+    return true;
+}
+
+static void load_narrow(uint32_t *row, const OpcodeInfo *info, const Window *window,
+                        const uint32_t *offsets) {
+    const uint8_t *bytes = window->bytes;
+    uint32_t sign = info->flags & SIGN_EXTENDS ? 1U << (8 * info->bytes - 1) : 0;
+    if (info->bytes == 1)
+        FOR_LANES(lane, window->exec) row[lane] = (bytes[offsets[lane]] ^ sign) - sign;
+    else
+        FOR_LANES(lane, window->exec)
+            row[lane] = ((uint32_t)load_bytes(bytes + offsets[lane], 2) ^ sign) - sign;
+}
+
+static void store_narrow(const uint32_t *row, const OpcodeInfo *info, const Window *window,
+                         const uint32_t *offsets) {
+    uint8_t *bytes = window->bytes;
+    if (info->bytes == 1)
+        FOR_LANES(lane, window->exec) bytes[offsets[lane]] = (uint8_t)row[lane];
+    else
+        FOR_LANES(lane, window->exec) store_bytes(bytes + offsets[lane], 2, row[lane]);
+}
+
+static void update_dwords(Wave *wave, const Decoded *op, const Window *window,
+                          const uint32_t *offsets) {
+    const OpcodeInfo *info = instruction_info(op->instruction);
+    const uint32_t *data = wave->vgpr + op->src[SRC_DATA].index;
+    uint32_t *returned = op->instruction->dst[0].kind ? wave->vgpr + op->dst[0] : NULL;
+    _mm256_zeroupper();
+    if (info->format != FORMAT_DS) atomics_begin(wave);
+    FOR_LANES(lane, window->exec) {
+        uint8_t *place = window->bytes + offsets[lane];
+        uint32_t old = (uint32_t)load_bytes(place, 4);
+        store_bytes(place, 4, atomic_result(info, old, data[lane], 0));
+        if (returned) returned[lane] = old;
+    }
+    if (info->format != FORMAT_DS) atomics_end(wave);
+}
+
+static AddressForm address_form(const Instruction *instruction) {
+    return instruction_info(instruction)->format == FORMAT_DS ? ADDRESS_LDS
+           : instruction->src[SRC_ADDRESS].dwords == 2        ? ADDRESS_PAIR
+                                                              : ADDRESS_OFFSET;
+}
+
+/* The other widths and atomics, and ds_read2 and its like. */
+static bool access_any(Wave *wave, const Decoded *op) {
+    const Instruction *instruction = op->instruction;
+    const OpcodeInfo *info = instruction_info(instruction);
+    unsigned size = wave->size, parts = info->flags & TWO_ADDRESSES ? 2 : 1,
+             dwords = info->bytes / 4U;
+    int32_t unit = parts == 1 ? 0 : info->bytes * (info->flags & STRIDE_64 ? 64 : 1);
+    Window window;
+    _Alignas(32) uint32_t offsets[2][MAX_WAVE_SIZE];
+    for (unsigned part = 0; part < parts; part++) {
+        int32_t elements = part ? instruction->modifiers.offset1 : instruction->modifiers.offset0;
+        if (!find_window(wave, op, address_form(instruction), size, op->offset + unit * elements,
+                         info->bytes, info->access != ACCESS_LOAD, &window) ||
+            !find_offsets(&window, size, offsets[part]))
+            return false;
+    }
+    const uint32_t *data[] = {wave->vgpr + op->src[SRC_DATA].index,
+                              wave->vgpr + op->src[SRC_EXTRA].index};
+    if (info->access == ACCESS_ATOMIC) update_dwords(wave, op, &window, offsets[0]);
+    else if (info->access == ACCESS_LOAD && !dwords)
+        load_narrow(wave->vgpr + op->dst[0], info, &window, offsets[0]);
+    else if (!dwords) store_narrow(data[0], info, &window, offsets[0]);
+    else if (info->access == ACCESS_LOAD)
+        for (size_t part = 0; part < parts; part++)
+            for (size_t i = 0; i < dwords; i++)
+                gather_row(wave->vgpr + op->dst[0] + (part * dwords + i) * size,
+                           window.bytes + 4 * i, offsets[part], window.exec, size);
+    else /* where lanes overlap, the highest wins */
+        FOR_LANES(lane, window.exec)
+            for (size_t part = 0; part < parts; part++)
+                for (size_t i = 0; i < dwords; i++)
+                    store_bytes(window.bytes + offsets[part][lane] + 4 * i, 4,
+                                data[part][i * size + lane]);
+    return true;
+}
+
+static bool load_scalars(Wave *wave, const Decoded *op) {
+    unsigned bytes = instruction_info(op->instruction)->bytes;
+    const uint8_t *place =
+        memory_locate(&wave->dispatch->memory, scalar_address(wave, op), bytes, false);
+    uint32_t *registers = &wave->sgpr[op->dst[0]];
+    if (!place) return false;
+    if (bytes == 4) memcpy(registers, place, 4);
+    else if (bytes == 8) memcpy(registers, place, 8);
+    else if (bytes == 16) memcpy(registers, place, 16);
+    else
+        for (size_t v = 0; v < bytes / sizeof(__m256i); v++)
+            store_vector(registers, v, load_vector(place, v));
+    return true;
+}
+
+// clang-format off
+#define ACCESS(name, attempt) \
+    static MICRO_OP(run_##name) { \
+        if (attempt) RUN_NEXT(); \
+        else micro_call(op, wave, runner); \
+    }
+#define DWORD_ACCESS(name, form) \
+    ACCESS(name##_##form##_32, name(wave, op->origin, ADDRESS_##form, 32)) \
+    ACCESS(name##_##form##_64, name(wave, op->origin, ADDRESS_##form, 64))
+#define DWORD_ACCESSES(name) DWORD_ACCESS(name, LDS) DWORD_ACCESS(name, OFFSET) DWORD_ACCESS(name, PAIR)
+#define SIZES(name) {run_##name##_32, run_##name##_64}
+#define FORMS(name) {SIZES(name##_LDS), SIZES(name##_OFFSET), SIZES(name##_PAIR)}
+DWORD_ACCESSES(load_dword)
+DWORD_ACCESSES(store_dword)
+DWORD_ACCESSES(add_dword)
+ACCESS(any, access_any(wave, op->origin))
+ACCESS(load_scalars, load_scalars(wave, op->origin))
+
+static const MicroHandler dword_handlers[][3][2] = {
+    [ACCESS_LOAD] = FORMS(load_dword),
+    [ACCESS_STORE] = FORMS(store_dword),
+    [ACCESS_ATOMIC] = FORMS(add_dword),
+};
+// clang-format on
+
+MicroHandler micro_access_handler(const Instruction *instruction, unsigned wave_size) {
+    const OpcodeInfo *info = instruction_info(instruction);
+    if (!info->access || info->flags & (DESCRIPTOR | LOW_HALF | HIGH_HALF | ADDS_LANE | READS_M0))
+        return NULL;
+    if (info->format == FORMAT_SMEM) return run_load_scalars;
+    /* A flat address in an aperture is in no region, and so takes the portable path. */
+    bool is_plain =
+        info->format == FORMAT_DS || info->format == FORMAT_GLOBAL || info->format == FORMAT_FLAT;
+    if (!is_plain || !instruction->src[SRC_ADDRESS].kind) return NULL;
+    if (info->atomic &&
+        (info->bytes != 4 || info->flags & TWO_DATA || opcode_has_double_data(info)))
+        return NULL;
+    bool is_common = info->bytes == 4 && !(info->flags & TWO_ADDRESSES) &&
+                     (!info->atomic || (info->atomic == ATOMIC_ADD && !instruction->dst[0].kind));
+    return is_common ? dword_handlers[info->access][address_form(instruction)][wave_size == 64]
+                     : run_any;
+}
