@@ -89,6 +89,12 @@ static bool multiplies(const OpcodeInfo *info) {
     return strstr(info->name, "_mul") || strstr(info->name, "_fma");
 }
 
+static int32_t dot_product_cycles(const Machine *machine, const OpcodeInfo *info) {
+    return strstr(info->name, "v_dot4")   ? machine->dot4_cycles
+           : strstr(info->name, "v_dot8") ? machine->dot8_cycles
+                                          : 0;
+}
+
 static void set_valu_rate(Builder *builder) {
     const Machine *machine = builder->machine;
     TimedOp *op = &builder->op;
@@ -100,7 +106,6 @@ static void set_valu_rate(Builder *builder) {
     case TIMING_TRANS:
         op->cycles = machine->trans_cycles, op->latency = machine->trans_latency;
         op->is_trans = true;
-        if (machine->trans_unit) op->port = PORT_TRANS;
         break;
     case TIMING_DOUBLE:
         op->cycles =
@@ -110,8 +115,12 @@ static void set_valu_rate(Builder *builder) {
     case TIMING_DOUBLE_TRANS:
         op->cycles = machine->double_cycles, op->latency = op->cycles + machine->double_trans_tail;
         break;
-    default: op->cycles = machine->full_cycles, op->latency = machine->full_latency;
+    default:
+        op->cycles = MAX(machine->full_cycles, dot_product_cycles(machine, builder->info));
+        op->latency = machine->full_latency + op->cycles - machine->full_cycles;
     }
+    if (machine->trans_unit && (op->is_trans || op->cycles > machine->full_cycles))
+        op->port = PORT_TRANS;
 }
 
 /* RDNA3 has a second ALU for these, which runs the upper half of a wave64. */
@@ -178,8 +187,7 @@ static void build_valu(Builder *builder) {
     set_valu_rate(builder);
     set_valu_passes(builder);
     wait_for(builder, CLOCK_VALU_FREE, 0, CAUSE_ISSUE);
-    if (op->is_trans || builder->info->timing == TIMING_DOUBLE_TRANS)
-        wait_for(builder, CLOCK_TRANS_FREE, 0, CAUSE_ISSUE);
+    if (op->port == PORT_TRANS) wait_for(builder, CLOCK_TRANS_FREE, 0, CAUSE_ISSUE);
     if (machine->valu_queue) wait_for(builder, CLOCK_VALU_QUEUE, 0, CAUSE_DEPENDENCY);
     op->writes_scalar = builder->writes && machine->scalar_writes;
     if (op->writes_scalar) wait_for(builder, CLOCK_SCALAR_WRITES, 0, CAUSE_MASK);
@@ -188,6 +196,16 @@ static void build_valu(Builder *builder) {
         wait_for(builder, CLOCK_SALU_WROTE_SGPR, machine->salu_to_valu, CAUSE_DEPENDENCY);
     read_sources(builder, machine->valu_queue);
     write_valu_results(builder);
+}
+
+/* The hardware registers are in the sequencer, so it lets the SALU run dry before it touches one.
+ */
+static void wait_for_hardware_register(Builder *builder) {
+    const Machine *machine = builder->machine;
+    bool sets = strstr(builder->info->name, "s_setreg");
+    if (!sets && builder->instruction->opcode != OP_s_getreg_b32) return;
+    wait_for(builder, CLOCK_SALU_WROTE_SGPR, machine->salu_to_hwreg, CAUSE_DEPENDENCY);
+    if (sets) builder->op.holds_wave = machine->setreg_latency;
 }
 
 static void build_salu(Builder *builder) {
@@ -202,6 +220,7 @@ static void build_salu(Builder *builder) {
     if (writes_sgpr && machine->valu_read_to_salu)
         wait_for(builder, CLOCK_VALU_READ_SGPR, machine->valu_read_to_salu, CAUSE_DEPENDENCY);
     if (machine->salu_queue) wait_for(builder, CLOCK_SALU_QUEUE, 0, CAUSE_DEPENDENCY);
+    wait_for_hardware_register(builder);
     read_sources(builder, machine->salu_queue);
     for (unsigned i = 0; i < builder->effects.write_count; i++)
         for (unsigned dword = 0; dword < builder->effects.writes[i].dwords; dword++)
@@ -255,13 +274,16 @@ static void build_vector_memory(Builder *builder) {
         for (unsigned dword = 0; dword < source.dwords; dword++)
             add_link(&builder->results, sent_clock(builder, source, dword), 0);
     }
-    add_link(&builder->results, CLOCK_MEMORY_READ_VGPRS, 0);
-    if (builder->info->timing == TIMING_LDS && machine->lds_issue_cycles) {
+    op->is_lds = builder->info->timing == TIMING_LDS;
+    add_link(&builder->results, op->is_lds ? CLOCK_LDS_READ_VGPRS : CLOCK_VMEM_READ_VGPRS, 0);
+    if (op->is_lds && machine->lds_issue_cycles) {
         op->cycles = machine->lds_issue_cycles * MAX(op->sent_dwords, instruction->dst[0].dwords);
         wait_for(builder, CLOCK_LDS_FREE, 0, CAUSE_MEMORY);
     }
-    op->is_lds = builder->info->timing == TIMING_LDS;
-    wait_for(builder, op->is_lds ? CLOCK_LDS_QUEUE : CLOCK_VMEM_QUEUE, 0, CAUSE_MEMORY);
+    wait_for(builder, CLOCK_MEMORY_QUEUE, 0, CAUSE_MEMORY);
+    if (machine->one_memory_kind)
+        wait_for(builder, op->is_lds ? CLOCK_VMEM_READ_VGPRS : CLOCK_LDS_READ_VGPRS, 0,
+                 CAUSE_MEMORY);
     wait_for(builder, CLOCK_COUNTERS, 0, CAUSE_MEMORY);
     wait_for(builder, CLOCK_VALU_RAN, machine->valu_to_memory, CAUSE_DEPENDENCY);
     wait_for(builder, CLOCK_SALU_WROTE_EXEC, machine->exec_to_vector, CAUSE_MASK);
@@ -275,7 +297,10 @@ static void wait_for_interlocks(Builder *builder, uint64_t fields) {
     if (builder->target->mode.target->generation >= 11 && !(fields >> 12 & 15))
         wait_for(builder, CLOCK_VALU_RAN, machine->valu_to_memory, CAUSE_DEPENDENCY);
     if (!(fields >> 9 & 7)) wait_for_valu_scalars(builder, USES_SGPR);
-    if (!(fields >> 2 & 7)) wait_for(builder, CLOCK_MEMORY_READ_VGPRS, 0, CAUSE_MEMORY);
+    if (!(fields >> 2 & 7)) {
+        wait_for(builder, CLOCK_LDS_READ_VGPRS, 0, CAUSE_MEMORY);
+        wait_for(builder, CLOCK_VMEM_READ_VGPRS, 0, CAUSE_MEMORY);
+    }
     if (!(fields & 2)) wait_for(builder, CLOCK_VALU_WROTE_VCC, machine->valu_to_salu, CAUSE_MASK);
     if (!(fields & 1))
         wait_for(builder, CLOCK_SALU_WROTE_SGPR, machine->salu_to_valu, CAUSE_DEPENDENCY);

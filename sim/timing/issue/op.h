@@ -33,8 +33,7 @@ enum {
     CLOCK_TRANS_FREE,
     CLOCK_VALU_QUEUE, /* has room */
     CLOCK_SALU_QUEUE,
-    CLOCK_LDS_QUEUE,
-    CLOCK_VMEM_QUEUE,
+    CLOCK_MEMORY_QUEUE,
     CLOCK_COUNTERS,
     CLOCK_SCALAR_WRITES,
     CLOCK_LDS_FREE,
@@ -47,13 +46,14 @@ enum {
     CLOCK_SALU_WROTE_SGPR,
     CLOCK_SALU_WROTE_VCC,
     CLOCK_SALU_WROTE_EXEC,
-    CLOCK_MEMORY_READ_VGPRS,
+    CLOCK_LDS_READ_VGPRS,
+    CLOCK_VMEM_READ_VGPRS,
     CLOCK_LEFT_SEQUENCER, /* the last instruction that went to a unit */
     FIXED_CLOCKS
 };
 
-/* A SIMD issues one instruction a cycle through each port. A transcendental needs the VALU's too.
- */
+/* A SIMD issues one instruction a cycle through each port. Every VALU instruction that is slower
+ * than full rate needs both the transcendental unit and the VALU. */
 typedef enum {
     PORT_VALU,
     PORT_TRANS,
@@ -104,6 +104,7 @@ typedef struct {
     uint8_t lines_ahead;             /* what s_inst_prefetch asks for; else 0 */
     uint16_t immediate;              /* of s_delay_alu */
     int32_t cycles, latency;         /* of one pass */
+    int32_t holds_wave;              /* from the start of s_setreg to the next issue; else 0 */
     const Instruction *instruction;
 } TimedOp;
 

@@ -34,7 +34,7 @@ void pipeline_start(Pipeline *pipeline, const TimedTarget *target, Cycle now) {
     pipeline->last_salu = LONG_AGO;
     memset(pipeline->operand_cache, 0, sizeof pipeline->operand_cache);
     pipeline->valu_results.count = pipeline->trans_results.count = 0;
-    pipeline->scalar_writes.count = pipeline->lds_sends.count = pipeline->vmem_sends.count = 0;
+    pipeline->scalar_writes.count = pipeline->sends.count = 0;
     for (unsigned i = 0; i < COUNTER_COUNT; i++) pipeline->counters[i].count = 0;
 }
 
@@ -154,10 +154,20 @@ static int32_t count_passes(const TimedOp *op, uint64_t exec) {
     return MIN(MAX(live_halves, op->pass_rule == NEEDS_ONE_PASS), op->passes);
 }
 
-/* Returns when the instruction starts, and keeps what s_delay_alu may later ask about. */
+/* A result may not land before an earlier, slower one for the same register. */
+static Cycle keep_results_in_order(const Pipeline *pipeline, const TimedOp *op, Cycle start) {
+    for (const Link *link = results_of(op), *end = link + op->result_count;
+         link < end && link->clock != CLOCK_NEVER_READ; link++)
+        start = MAX(start, pipeline->clocks[link->clock] + 1 - link->offset);
+    return start;
+}
+
+/* Returns when the instruction starts. s_delay_alu counts from the issue instead: it lets the wave
+ * go on before the ALU has even begun, so it cannot know of a wait in the queue. */
 static Cycle queue_valu(const Machine *machine, Simd *simd, Pipeline *pipeline, const TimedOp *op,
                         Cycle now, int32_t port_cycles) {
     Cycle start = pass_through_queue(machine, &simd->valu, pipeline, op, now);
+    start = keep_results_in_order(pipeline, op, start);
     Cycle room = history_back(&simd->valu.reads, (uint64_t)machine->valu_queue) +
                  machine->valu_queue_release;
     simd->valu.next_start = start + port_cycles;
@@ -165,7 +175,7 @@ static Cycle queue_valu(const Machine *machine, Simd *simd, Pipeline *pipeline, 
     pipeline->clocks[CLOCK_VALU_QUEUE] = room;
     forget_operands(pipeline, op);
     history_add(op->is_trans ? &pipeline->trans_results : &pipeline->valu_results,
-                MAX(start, now) + op->latency);
+                now + op->latency);
     return start;
 }
 
@@ -177,7 +187,7 @@ static int32_t issue_valu(const Machine *machine, Simd *simd, Pipeline *pipeline
         history_add(op->is_trans ? &pipeline->trans_results : &pipeline->valu_results, now);
         return machine->issue_period;
     }
-    int32_t port_cycles = op->port == PORT_TRANS ? passes : busy;
+    int32_t port_cycles = op->is_trans && op->port == PORT_TRANS ? passes : busy;
     if (op->port == PORT_TRANS)
         simd->free[PORT_TRANS] = pipeline->clocks[CLOCK_TRANS_FREE] = now + busy;
     simd->free[PORT_VALU] = pipeline->clocks[CLOCK_VALU_FREE] = now + port_cycles;
@@ -208,23 +218,25 @@ static void issue_salu(const Machine *machine, Simd *simd, Pipeline *pipeline, c
         start = pass_through_queue(machine, &simd->salu, pipeline, op, now);
         Cycle room = history_back(&simd->salu.reads, (uint64_t)machine->salu_queue) +
                      machine->salu_queue_release;
-        simd->salu.next_start = start + op->cycles;
+        /* A multiply goes round the ALU once more. */
+        simd->salu.next_start = start + op->cycles + MAX(op->latency - machine->salu_latency, 0);
         simd->free[PORT_SCALAR] = MAX(simd->free[PORT_SCALAR], room);
         pipeline->clocks[CLOCK_SALU_QUEUE] = room;
     }
+    if (op->holds_wave)
+        pipeline->next = MAX(pipeline->next, bound(start + op->holds_wave, CAUSE_DEPENDENCY));
     pipeline->last_salu = now;
     set_results(pipeline, op, start);
 }
 
 /* LDS and vector memory instructions queue up to read their VGPRs, which must stay until then. */
 static void send_vgprs(const Machine *machine, Pipeline *pipeline, const TimedOp *op, Cycle now) {
-    History *sends = op->is_lds ? &pipeline->lds_sends : &pipeline->vmem_sends;
+    History *sends = &pipeline->sends;
     Cycle previous = history_back(sends, 1);
     Cycle sent = MAX(previous, now + machine->memory_read_delay) + op->sent_dwords;
     set_results(pipeline, op, sent);
     history_add(sends, sent);
-    pipeline->clocks[op->is_lds ? CLOCK_LDS_QUEUE : CLOCK_VMEM_QUEUE] =
-        history_back(sends, (uint64_t)machine->memory_queue);
+    pipeline->clocks[CLOCK_MEMORY_QUEUE] = history_back(sends, (uint64_t)machine->memory_queue);
     if (op->is_lds) pipeline->clocks[CLOCK_LDS_FREE] = now + op->cycles;
 }
 

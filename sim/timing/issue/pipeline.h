@@ -42,7 +42,7 @@ typedef struct {
     int32_t fetch_shift; /* lines by which s_inst_prefetch has moved the fetch buffer back */
     Cycle last_salu;
     uint32_t operand_cache[VGPR_BANKS][OPERAND_CACHE_WAYS]; /* clocks of VGPRs, newest first */
-    History valu_results, trans_results, scalar_writes, lds_sends, vmem_sends;
+    History valu_results, trans_results, scalar_writes, sends;
     Outstanding counters[COUNTER_COUNT];
 } Pipeline;
 
