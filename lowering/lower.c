@@ -5,8 +5,10 @@
 
 static void add_delays(Compilation *c) {
     if (machine_mode(c).target->generation < 11) return;
-    insert_delays(c->scratch, c->program);
-    program_locate_labels(c->program);
+    Emitter e = {.compilation = c};
+    insert_delays(&e.arena, c->program);
+    e.code = c->program->code;
+    emitter_finish(&e);
 }
 
 const Pass delays_pass = {"delays", add_delays, PASS_ALWAYS,
@@ -67,6 +69,7 @@ static bool lower_kernel(Compilation *shared, const Function *function, Instruct
         shared->construct_count = c.construct_count;
     }
     arena_free(&scratch);
+    arena_free(&c.code_arena);
     return done;
 }
 

@@ -5,7 +5,7 @@ Operand new_register(Compilation *c, OperandKind file, unsigned dwords) {
     Operand operand = {.kind = (uint8_t)file,
                        .dwords = (uint8_t)dwords,
                        .index = FIRST_VIRTUAL + (uint32_t)widths->count};
-    for (unsigned i = 0; i < dwords; i++) VEC_PUSH(c->scratch, widths, (uint8_t)(i ? 0 : dwords));
+    for (unsigned i = 0; i < dwords; i++) VEC_PUSH(c->arena, widths, (uint8_t)(i ? 0 : dwords));
     return operand;
 }
 
@@ -15,21 +15,28 @@ uint32_t new_label(Compilation *c, const char *word, uint32_t construct) {
 }
 
 Emitter emitter_start(Compilation *c) {
-    Emitter e = {.compilation = c, .code = c->spare_code};
-    e.code.count = 0;
-    VEC_RESERVE(c->scratch, &e.code, c->program->code.count + c->program->code.count / 8 + 64);
+    Emitter e = {.compilation = c};
+    VEC_RESERVE(&e.arena, &e.code, emitter_room(c->program->code.count));
     return e;
 }
 
 void emitter_finish(Emitter *e) {
     Compilation *c = e->compilation;
-    c->spare_code = c->program->code;
+    arena_free(&c->code_arena);
+    c->code_arena = e->arena;
     c->program->code = e->code;
     program_locate_labels(c->program);
 }
 
 Instruction *emit_instruction(Emitter *e, const Instruction *instruction) {
-    VEC_PUSH(e->compilation->scratch, &e->code, *instruction);
+    Compilation *c = e->compilation;
+    if (c->function && e->code.count == MAX_KERNEL_INSTRUCTIONS) { /* the pass runs on, in vain */
+        diag_error(c->diag, c->function->span,
+                   "this kernel needs more than the limit of %d instructions",
+                   MAX_KERNEL_INSTRUCTIONS);
+        e->code.count--;
+    }
+    VEC_PUSH(&e->arena, &e->code, *instruction);
     return &VEC_LAST(&e->code);
 }
 

@@ -7,6 +7,8 @@
 /* Whole-wave code writes lanes that are parked, so its VGPRs are shared with nothing. They follow
  * the three that can hold work-item ids. */
 enum { WHOLE_WAVE_VGPR = 3 };
+/* In one kernel, with its labels and notes. */
+enum { MAX_KERNEL_INSTRUCTIONS = 2000000 };
 
 static inline Mode machine_mode(const Compilation *c) {
     return c->program->mode;
@@ -40,12 +42,17 @@ uint32_t new_label(Compilation *c, const char *word, uint32_t construct);
 /* A pass that adds or drops instructions writes a new list, and then puts it in place. */
 typedef struct {
     Compilation *compilation;
+    Arena arena;
     Instructions code;
     Origin origin; /* of what is added next */
 } Emitter;
 
-/* It has room for the present code, and a little more. */
+/* Room for this many instructions and half as many again, so that a list seldom has to move. */
+static inline size_t emitter_room(size_t count) {
+    return MAX(count, MIN(count + count / 2 + 16, MAX_KERNEL_INSTRUCTIONS));
+}
 Emitter emitter_start(Compilation *c);
+/* Frees the old list. */
 void emitter_finish(Emitter *e);
 /* The results are good until the next instruction is added. */
 Instruction *emit_instruction(Emitter *e, const Instruction *instruction);

@@ -64,6 +64,7 @@ bool passes_run(Compilation *compilation, const Pass *const *passes) {
         if (is_named(&options->dump_after, pass->name) ||
             (runs && is_named(&options->dump_after, "all")))
             dump(compilation, runs);
+        if (compilation->function && !compilation->ir) arena_free(compilation->scratch);
     }
     return true;
 }

@@ -7,7 +7,7 @@ typedef struct IrFunction IrFunction;
 
 struct Compilation {
     Arena *arena;   /* for what the program keeps */
-    Arena *scratch; /* freed when the kernel is done */
+    Arena *scratch; /* holds the IR; from `select` on, it is emptied after each pass */
     Diag *diag;     /* a pass that cannot go on fills it in */
     const LowerOptions *options;
     const Pass *pass; /* the one that is running */
@@ -18,8 +18,8 @@ struct Compilation {
     const Unit *unit;
     const Function *function;
     Kernel *kernel;
-    IrFunction *ir;          /* until `select` */
-    Instructions spare_code; /* the list before last, for the next pass to write over */
+    IrFunction *ir;   /* until `select` */
+    Arena code_arena; /* holds program->code once an Emitter has written it */
     uint32_t construct_count;
     uint32_t data_symbol;
     uint32_t scratch_bytes, lds_bytes;

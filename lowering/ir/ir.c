@@ -67,6 +67,9 @@ Node *ir_leaf(const Cursor *at, IrOp op, IrType type, uint64_t bits) {
         VEC_FOR(input, &compilation->ir->inputs)
             if ((*input)->op == op && (*input)->bits == bits && (*input)->type == type)
                 return *input;
+    if (++compilation->ir->node_count > MAX_IR_NODES)
+        diag_error(compilation->diag, compilation->function->span,
+                   "this kernel expands to more than the limit of %d values", MAX_IR_NODES);
     Node *node = NEW(compilation->scratch, Node);
     node->op = (uint8_t)op;
     node->type = (uint8_t)type;
@@ -99,6 +102,7 @@ Node *ir_emit(const Cursor *at, IrOp op, uint64_t bits, Node *a, Node *b, Node *
 
 static void rewrite_list(Compilation *compilation, List *list, Visitor visit, void *context) {
     FOR_NODES(node, list) {
+        if (diag_failed(compilation->diag)) return;
         node_refresh(node);
         Node *result = visit(&(Cursor){compilation, list, node, node->span}, node, context);
         if (result != node) {

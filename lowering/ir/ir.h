@@ -98,9 +98,12 @@ struct Node {
     };
 };
 
+enum { MAX_IR_NODES = 6000000 };
+
 struct IrFunction {
-    Node *body;   /* a BLOCK */
-    Nodes inputs; /* the KERNARG, GROUP_ID and LOCAL_ID leaves */
+    uint32_t node_count; /* ever made */
+    Node *body;          /* a BLOCK */
+    Nodes inputs;        /* the KERNARG, GROUP_ID and LOCAL_ID leaves */
 };
 
 typedef struct {

@@ -76,7 +76,9 @@ static void select_inputs(Selector *s) {
 
 /* Where a value is computed, for select_fused: nodes of one list get one number. */
 static Node *number_by_list(const Cursor *at, Node *node, void *context) {
-    node->depth = node == at->list->first ? ++*(uint32_t *)context : node->previous->depth;
+    uint32_t *count = context;
+    node->depth = node == at->list->first ? *count : node->previous->depth;
+    ++*count;
     return node;
 }
 
@@ -94,7 +96,9 @@ static void select_kernel(Compilation *c) {
     ir_count_uses(c);
     if (!c->options->optimizes) ir_rewrite(c, use_shown_value, NULL);
     ir_collect_exits(c);
-    ir_rewrite(c, number_by_list, &(uint32_t){0});
+    uint32_t node_count = 1;
+    ir_rewrite(c, number_by_list, &node_count);
+    VEC_RESERVE(&s.out.arena, &s.out.code, emitter_room(MIN(node_count, MAX_KERNEL_INSTRUCTIONS)));
     if (c->function->uses_quads) c->live_mask = new_mask(c);
 
     emit_to_label(&s, OP_label, c->kernel->entry);
