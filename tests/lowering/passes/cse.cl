@@ -1,0 +1,5 @@
+// fires: cse
+kernel void k(global uint *out, global const uint *in, uint n) {
+    uint i = get_global_id(0), x = in[i];
+    out[i] = (x * n) ^ (x * n >> 4);
+}

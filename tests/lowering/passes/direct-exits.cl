@@ -1,0 +1,6 @@
+// fires: direct-exits
+kernel void k(global uint *out, global const uint *in, uint n) {
+    uint i = get_global_id(0), x = in[i];
+    if (x & 1) return;
+    out[i] = x;
+}

@@ -1,0 +1,5 @@
+// fires: divide-by-constants
+kernel void k(global uint *out, global const uint *in, uint n) {
+    uint i = get_global_id(0), x = in[i];
+    out[i] = x / 5;
+}

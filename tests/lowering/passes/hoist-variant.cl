@@ -1,0 +1,7 @@
+// keeps: hoist
+kernel void k(global uint *out, global const uint *in, uint n) {
+    uint i = get_global_id(0), x = in[i];
+    do x += x + 1;
+    while (x < 40);
+    out[i] = x;
+}

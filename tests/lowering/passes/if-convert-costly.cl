@@ -1,0 +1,6 @@
+// keeps: if-convert
+kernel void k(global uint *out, global const uint *in, uint n) {
+    uint i = get_global_id(0), x = in[i];
+    if (x & 1) x = 1000 / (x + n);
+    out[i] = x;
+}

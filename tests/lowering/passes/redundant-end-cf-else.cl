@@ -1,0 +1,7 @@
+// keeps: redundant-end-cf
+kernel void k(global uint *out, global const uint *in, uint n) {
+    uint i = get_global_id(0), x = in[i];
+    if (x & 1) out[i] = 1;
+    else if (x & 2) out[i] = 2;
+    out[i] += x;
+}

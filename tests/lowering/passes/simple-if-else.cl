@@ -1,0 +1,7 @@
+// keeps: simple-if
+kernel void k(global uint *out, global const uint *in, uint n) {
+    uint i = get_global_id(0), x = in[i];
+    if (x & 1) out[i] = 1;
+    else atomic_inc(&out[i]);
+    out[i] += x;
+}
