@@ -54,7 +54,7 @@ while IFS= read -r line || [[ $line ]]; do
         output=$(bash -o pipefail -c "$command" 2>&1 </dev/null)
         status=$? unmatched=$output
         ;;
-    '> '*) if [[ $unmatched == *"$text"* ]]; then unmatched=${unmatched#*"$text"}; else fail "missing: $text"; fi ;;
+    '> '*) if [[ $unmatched =~ "$text"(.*) ]]; then unmatched=${BASH_REMATCH[1]}; else fail "missing: $text"; fi ;;
     '! '*) [[ $output != *"$text"* ]] || fail "unwanted: $text" ;;
     '? '*) wanted=$text ;;
     *) fail "not a line of a transcript: $line" ;;
