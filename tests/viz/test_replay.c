@@ -191,6 +191,24 @@ static void quads_and_waterfalls_have_states(void **state) {
     arena_free(&arena);
 }
 
+/* Goes to just before the first instruction of a source line. */
+static void seek_line(View *view, uint32_t line) {
+    for (uint32_t step = 0; step < 100; step++) {
+        view_seek(view, step);
+        if (wave_next_instruction(view->session->replay.now.wave)->origin.span.line == line) return;
+    }
+    fail_msg("line %u is never reached", line);
+}
+
+static void the_lowering_s_own_helpers_are_told_apart(void **state) {
+    (void)state;
+    Fixture f;
+    View *view = fixture_start(&f, "programs/whole_quad.cl", NULL);
+    seek_line(view, 12);
+    assert_string_equal(marks(&f, 13), "#h##DDDD##hh.");
+    fixture_end(&f);
+}
+
 static void keys_move_both_ways(void **state) {
     (void)state;
     static const struct {
@@ -267,6 +285,7 @@ int main(void) {
         cmocka_unit_test(sentences_have_real_operands),
         cmocka_unit_test(bare_assembly_gets_the_facts),
         cmocka_unit_test(quads_and_waterfalls_have_states),
+        cmocka_unit_test(the_lowering_s_own_helpers_are_told_apart),
         cmocka_unit_test(keys_move_both_ways),
         cmocka_unit_test(edits_change_what_follows),
     };

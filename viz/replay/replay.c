@@ -101,7 +101,9 @@ static void announce_writes(Pages *pages, const MemoryAccess *access) {
 /* A demotion may leave EXEC alone. It shows in the mask of the lanes that still count. */
 static uint64_t lanes_that_count(const Wave *wave, const Instruction *instruction) {
     Operand mask = instruction->dst[0];
-    return instruction->origin.role == ROLE_DEMOTE && mask.kind == OPERAND_SGPR &&
+    bool clears_bits =
+        instruction->opcode == OP_s_andn2_b32 || instruction->opcode == OP_s_andn2_b64;
+    return instruction->origin.role == ROLE_DEMOTE && clears_bits && mask.kind == OPERAND_SGPR &&
                    mask.index != REG_EXEC && operand_equal(mask, instruction->src[0])
                ? wave_mask(wave, mask.index)
                : 0;

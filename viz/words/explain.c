@@ -100,9 +100,13 @@ static void explain_vector(const Explainer *e) {
         add_lane_count(text, wave_mask(now, result.kind ? result.index : REG_EXEC) & e->exec);
     }
     text_add(text, ".");
+    /* With these, the registers' own values are not what the lane computes with. */
+    Form form = e->instruction->form;
+    if (form == FORM_DPP) text_add(text, " DPP takes the first source from another lane.");
+    if (form == FORM_SDWA) text_add(text, " SDWA picks parts of the registers.");
     if (is_prose || !(e->exec >> e->lane & 1)) return;
     text_printf(text, " Lane %u: ", e->lane);
-    if (!string_equal(e->info->meaning, "a")) {
+    if (!string_equal(e->info->meaning, "a") && form != FORM_DPP && form != FORM_SDWA) {
         add_meaning(e, true);
         text_add(text, " → ");
     }
