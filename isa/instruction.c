@@ -79,3 +79,9 @@ bool instruction_writes_exec(const Instruction *instruction) {
     return opcode_has(instruction->opcode, WRITES_EXEC) ||
            any_overlaps(instruction->dst, MAX_DESTINATIONS, sgpr(REG_EXEC, 2));
 }
+
+WaitCounts wait_counts_decode(uint64_t bits, const Target *target) {
+    if (target->generation >= 11) return (WaitCounts){bits >> 10 & 63, bits & 7, bits >> 4 & 63};
+    return (WaitCounts){(bits & 15) | (bits >> 14 & 3) << 4, bits >> 4 & 7,
+                        bits >> 8 & target->max_lgkm_count};
+}

@@ -207,6 +207,8 @@ static inline uint64_t wait_counts_pack(WaitCounts counts) {
 static inline WaitCounts wait_counts_unpack(uint64_t value) {
     return (WaitCounts){(uint8_t)value, (uint8_t)(value >> 8), (uint8_t)(value >> 16)};
 }
+/* From the bits as the target encodes them. */
+WaitCounts wait_counts_decode(uint64_t bits, const Target *target);
 
 /* s_setreg's operand, as encoded: id | offset << 6 | (size - 1) << 11. */
 enum {

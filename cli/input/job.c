@@ -110,6 +110,8 @@ static bool load_or_reuse(Arena *arena, Input *input, Job *job, Diag *diag) {
     text_printf(&key, "%s\n%s %u\n%s\n", request.path,
                 request.mode.target ? request.mode.target->name : "", request.mode.wave_size,
                 request.source ? request.source->text : "");
+    /* Of MIR, only the one function is loaded. */
+    if (request.kernel && load_is_mir(&request)) text_printf(&key, "%s\n", request.kernel);
     VEC_FOR(word, &request.compiler_options) text_printf(&key, "%s\n", *word);
     if (!input->program_key || !string_equal(input->program_key, text_string(&key))) {
         Arena *lasting = &input->program_arena;

@@ -15,6 +15,11 @@ const OptionSpec program_options[] = {
     {"-I", "FOLDER", "look there for #include files", OPTION_IN_COMMENT},
     COMPILER_OPTION_ROWS,
     {"--objdump", "PROGRAM", "the llvm-objdump that reads code objects (default: the newest)", 0},
+    {"--after", "PASS[,N]",
+     "of a log of -print-after-all, run the MIR after this pass, or after\nits Nth run (default: "
+     "the last dump)",
+     0},
+    {"--assembly", "FILE", "take the kernel descriptor for MIR from the compiler's output", 0},
     {0},
 };
 
@@ -45,9 +50,13 @@ static bool load_compiled(Arena *arena, const LoadRequest *request, Loaded *load
                               .text = request->source->text,
                               .mode = request->mode,
                               .options = request->compiler_options};
-    if (!compiler_from_options(arena, request->options, &compiler, diag) ||
-        !compiler_run(arena, &compiler, &compile, &result, diag))
-        return false;
+    bool logs = option_find(request->options, "--log") || option_find(request->options, "--after");
+    if (!compiler_from_options(arena, request->options, &compiler, diag)) return false;
+    if (logs) compile.extra_flags = load_log_flags(arena, &compiler);
+    if (!compiler_run(arena, &compiler, &compile, &result, diag)) return false;
+    if (logs)
+        loaded->log =
+            source_from_string(arena, arena_printf(arena, "%s (log)", request->path), result.log);
     loaded->maker = arena_strdup(arena, compiler.command);
     const char *name = arena_printf(arena, "%s (compiled)", request->path);
     const Source *assembly =
@@ -61,7 +70,8 @@ static bool load_compiled(Arena *arena, const LoadRequest *request, Loaded *load
     if (compiler.kind != COMPILER_TEMPLATE && loaded->program->kernels.items[0].is_snippet)
         return diag_error(diag, span_of_file(request->source), "this program has no kernel");
     link_to_source(loaded->program, request->source);
-    return true;
+    return !option_find(request->options, "--after") ||
+           load_logged_mir(arena, request, loaded, diag);
 }
 
 static bool load_object(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag) {
@@ -79,17 +89,23 @@ bool load_program(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag
     const char *path = request->path;
     *loaded = (Loaded){.source = request->source};
     if (load_is_binary(path)) return load_object(arena, request, loaded, diag);
+    if (load_is_mir(request)) return load_mir(arena, request, loaded, diag);
+    if (request->options && option_find(request->options, "--after") &&
+        !option_find(request->options, "--compiler"))
+        return diag_error(diag, (Span){0},
+                          "--after needs a log of -print-after-all, or --compiler");
     if (string_equal(path, "-") || path_has_extension(path, ".s") ||
         path_has_extension(path, ".asm"))
         return read_assembly(arena, request->source, request->mode, loaded, diag);
     if (request->options && option_find(request->options, "--compiler"))
         return load_compiled(arena, request, loaded, diag);
     if (path_has_extension(path, ".cl")) return load_opencl(arena, request, loaded, diag);
-    if (path_has_extension(path, ".ll") || path_has_extension(path, ".mir")) {
+    if (path_has_extension(path, ".ll")) {
         diag_error(diag, span_of_file(request->source), "this file needs a compiler");
         return diag_help(diag, "name one, as in --compiler llc");
     }
     diag_error(diag, request->blame, "cannot tell what kind of program '%s' is", path);
-    return diag_help(diag, "name OpenCL C .cl, assembly .s, LLVM IR .ll, a code object .hsaco, and "
-                           "a case file .json");
+    return diag_help(
+        diag, "name OpenCL C .cl, assembly .s, LLVM IR .ll, MIR .mir, a code object .hsaco, and "
+              "a case file .json");
 }

@@ -1,7 +1,7 @@
 /* From a file of any kind to a Program. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/compiler/compiler.h"
 #include "isa/program.h"
 
 typedef struct Unit Unit;
@@ -21,6 +21,7 @@ typedef struct {
     const Source *source; /* what the user wrote: OpenCL C, LLVM IR or the assembly itself */
     const Unit *unit;     /* only where our own front end read it */
     const char *maker;    /* for reports: "-O2", or the compiler's command; NULL for assembly */
+    const Source *log;    /* the compiler's dumps after each pass, with --log or --after */
 } Loaded;
 
 extern const OptionSpec program_options[], lowering_options[];
@@ -31,3 +32,12 @@ bool load_program(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag
 /* load_opencl.c: through our own front end, and through our own lowering. */
 const Unit *load_unit(Arena *arena, const LoadRequest *request, Diag *diag);
 bool load_opencl(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag);
+
+/* load_mir.c */
+/* Whether it is MIR, in either syntax, that is to run as it is and not be compiled. */
+bool load_is_mir(const LoadRequest *request);
+bool load_mir(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag);
+/* Replaces a compiled program with the dump of its log that --after names. */
+bool load_logged_mir(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag);
+/* The flags that make a compiler log its MIR. */
+Strings load_log_flags(Arena *arena, const Compiler *compiler);

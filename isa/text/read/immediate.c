@@ -17,18 +17,12 @@ bool read_named(Reader *reader, const NamedValue *names, int64_t most, const cha
     return scan_expected(reader, what);
 }
 
-static WaitCounts decode_wait_counts(uint64_t bits, const Target *target) {
-    if (target->generation >= 11) return (WaitCounts){bits >> 10 & 63, bits & 7, bits >> 4 & 63};
-    return (WaitCounts){(bits & 15) | (bits >> 14 & 3) << 4, bits >> 4 & 7,
-                        bits >> 8 & target->max_lgkm_count};
-}
-
 /* counts = number | (counter "(" number ")" ("&" | ",")?)+ */
 static bool read_wait_counts(Reader *reader, int64_t *value) {
     WaitCounts counts = {NO_WAIT, NO_WAIT, NO_WAIT};
     if (isdigit((unsigned char)scan_peek(reader))) {
         if (!scan_integer_in(reader, 0, UINT16_MAX, value)) return false;
-        counts = decode_wait_counts((uint64_t)*value, reader->mode.target);
+        counts = wait_counts_decode((uint64_t)*value, reader->mode.target);
     } else do {
             uint8_t *counter = scan_accept_word(reader, "vmcnt")     ? &counts.vm
                                : scan_accept_word(reader, "expcnt")  ? &counts.exp

@@ -1,0 +1,164 @@
+#include "difftest/bisect/bisect.h"
+
+#include "difftest/compare.h"
+
+/* A wave may take this many times the steps of a whole right run before it counts as endless. */
+enum { STEP_MARGIN = 32, LEAST_STEP_LIMIT = 100000 };
+
+bool bisect_run_stage(Arena *arena, const BisectRequest *request, const Stage *stage,
+                      const RunOptions *options, Launch *launch, RunResult *result, Diag *diag) {
+    const Program *program = request->assembly;
+    const Kernel *kernel = request->kernel;
+    if (stage->file) {
+        MirOptions mir = {.mode = program->mode, .assembly = program};
+        const MirProgram *translated = mir_translate(arena, stage->file, stage->dump, &mir, diag);
+        if (!translated) return false;
+        program = translated->program;
+        kernel = program->kernels.items;
+    }
+    if (!launch_copy(arena, request->launch, launch, diag)) return false;
+    const Dispatch *dispatch = dispatch_load(arena, program, kernel, launch, LANES_BEST, diag);
+    return dispatch && run_dispatch(arena, dispatch, options, result, diag);
+}
+
+static void add_stage(Arena *arena, Bisection *bisection, Stage stage) {
+    if (!bisection->stages.count || stages_differ(&VEC_LAST(&bisection->stages), &stage))
+        VEC_PUSH(arena, &bisection->stages, stage);
+}
+
+static bool list_stages(Arena *arena, const BisectRequest *request, Bisection *bisection,
+                        Diag *diag) {
+    const char *function = request->kernel->name;
+    if (request->input) {
+        const MirFile *file = mir_open(arena, request->input, diag);
+        const MirDump *dump = file ? mir_find_dump(file, function, NULL, diag) : NULL;
+        if (!dump) return false;
+        add_stage(arena, bisection, (Stage){.name = "the input", .file = file, .dump = dump});
+    }
+    const MirFile *log = mir_open(arena, request->log, diag);
+    if (!log || !mir_find_dump(log, function, NULL, diag)) return false;
+    VEC_FOR(dump, &log->dumps) {
+        if (!string_equal(dump->function, function) || dump->is_before || dump->is_unfinished)
+            continue;
+        bisection->dump_count++;
+        const char *name = dump->occurrence > 1
+                               ? arena_printf(arena, "%s,%u", dump->pass, dump->occurrence)
+                               : dump->pass;
+        add_stage(arena, bisection,
+                  (Stage){.pass = dump->pass, .name = name, .file = log, .dump = dump});
+    }
+    VEC_PUSH(arena, &bisection->stages, {.name = "the assembly"});
+    return true;
+}
+
+/* Without an oracle, the first stage that runs to its end becomes one. */
+static void judge_stage(Arena *arena, BisectRequest *request, Launch *limited, Stage *stage,
+                        Diag *diag) {
+    Arena scratch = {0};
+    Diag problem = {.arena = &scratch};
+    Launch after;
+    RunResult result;
+    if (!bisect_run_stage(&scratch, request, stage, &(RunOptions){0}, &after, &result, &problem)) {
+        stage->verdict = STAGE_NOT_RUN;
+        stage->detail = arena_strdup(arena, problem.message);
+        if (!stage->file) diag_error(diag, problem.span, "%s", problem.message);
+        arena_free(&scratch);
+        return;
+    }
+    bool has_ended = !result.findings.count;
+    if (has_ended && request->judge)
+        request->judge(request->context, &scratch, &after, &result.findings);
+    else if (has_ended && request->expected)
+        compare_buffers(&scratch, &after, request->expected, "the oracle", &result.findings);
+    else if (has_ended) {
+        Launch *kept = NEW(arena, Launch);
+        if (launch_copy(arena, &after, kept, diag)) request->expected = kept;
+    }
+    stage->verdict = result.findings.count ? STAGE_WRONG : STAGE_RIGHT;
+    if (result.findings.count)
+        stage->detail = arena_strdup(arena, result.findings.items[0].message);
+    else
+        limited->max_steps =
+            MIN(limited->max_steps, STEP_MARGIN * result.stats.instructions + LEAST_STEP_LIMIT);
+    arena_free(&scratch);
+}
+
+static const char *describe_right(Arena *arena, const Bisection *bisection, bool has_oracle) {
+    Text text = {.arena = arena};
+    text_add(&text, has_oracle
+                        ? "the compiled kernel gives the right result, so no pass is to blame"
+                        : "the compiled kernel gives the result of its earliest MIR, so no MIR "
+                          "pass is to blame");
+    VEC_FOR(stage, &bisection->stages)
+        if (stage->verdict == STAGE_WRONG) {
+            text_printf(&text, "; the MIR after %s does not, but later passes hide that",
+                        stage->name);
+            break;
+        }
+    return text_string(&text);
+}
+
+/* A result that goes wrong and comes right again is not the cause of this failure, so the search
+ * starts from the last stage that is right. */
+static void conclude(Arena *arena, Bisection *bisection, bool has_oracle) {
+    const Stage *first = bisection->stages.items, *last = &VEC_LAST(&bisection->stages),
+                *next = last + 1;
+    while (next > first && next[-1].verdict != STAGE_RIGHT) next--;
+    bisection->right = next > first ? next - 1 : NULL;
+    if (next > last) {
+        bisection->message = describe_right(arena, bisection, has_oracle);
+        return;
+    }
+    const Stage *wrong = next;
+    while (wrong->verdict != STAGE_WRONG) wrong++;
+    bisection->wrong = wrong;
+    if (wrong > next) {
+        bisection->outcome = BISECT_RANGE;
+        bisection->message = arena_printf(
+            arena, "the result goes wrong %s %s and %s, but the MIR between them cannot be run: %s",
+            "between", bisection->right ? bisection->right->name : "the source", wrong->name,
+            next->detail);
+    } else if (!bisection->right) {
+        bisection->outcome = BISECT_EARLY;
+        bisection->message =
+            !wrong->pass ? "the input MIR is already wrong, before any pass"
+            : string_equal(wrong->pass, "finalize-isel")
+                ? "the result is already wrong after instruction selection (finalize-isel): look "
+                  "at the IR passes and at selection"
+                : arena_printf(arena,
+                               "the result is already wrong after %s, the first pass in the log",
+                               wrong->name);
+    } else if (wrong == last) {
+        bisection->outcome = BISECT_EMISSION;
+        bisection->message =
+            "the last MIR is right and the assembly wrong: look at the assembly printer";
+    } else {
+        bisection->outcome = BISECT_PASS;
+        bisection->pass = wrong->pass;
+        bisection->message =
+            arena_printf(arena, "the result is right before %s, and wrong after it", wrong->name);
+    }
+}
+
+bool bisect_log(Arena *arena, const BisectRequest *request, Bisection *bisection, Diag *diag) {
+    *bisection = (Bisection){.outcome = BISECT_RIGHT};
+    if (!list_stages(arena, request, bisection, diag)) return false;
+    Launch limited = *request->launch;
+    BisectRequest own = *request;
+    own.launch = &limited;
+    bool has_oracle = request->expected || request->judge, has_run_mir = false;
+    VEC_FOR(stage, &bisection->stages) {
+        judge_stage(arena, &own, &limited, stage, diag);
+        has_run_mir |= stage->file && stage->verdict != STAGE_NOT_RUN;
+    }
+    if (!has_oracle && !has_run_mir && VEC_LAST(&bisection->stages).verdict == STAGE_RIGHT) {
+        diag_error(diag, (Span){0},
+                   "nothing says what the right result is, and no MIR can be run: %s",
+                   bisection->stages.items[0].detail ? bisection->stages.items[0].detail
+                                                     : "the log has none");
+        diag_help(diag, "give the case an \"expect\"");
+    }
+    if (diag_failed(diag)) return false;
+    conclude(arena, bisection, has_oracle);
+    return true;
+}

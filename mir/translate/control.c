@@ -1,0 +1,283 @@
+/* Blocks, PHIs, and SI_IF and its like. Their meaning is what phi-node-elimination and
+ * si-lower-control-flow make of them:
+ *
+ *   scalar PHI results
+ *   SI_END_CF, and the first half of SI_ELSE, wherever in the block they are written
+ *   vector PHI results, now that the lanes have rejoined
+ *   the body
+ *   the successors' vector PHI inputs, while the lanes that take the edge are still live
+ *   terminators, each branch after the scalar PHI inputs of its target
+ */
+#include "mir/translate/translator.h"
+
+enum { LONGEST_MASK_CHAIN = 64 };
+
+static const Operand none = {0};
+
+static bool is(const MirInstruction *instruction, const char *opcodes) {
+    return string_in_list(instruction->opcode, opcodes);
+}
+
+static void move_to(Translator *t, const MirInstruction *instruction) {
+    t->instruction = instruction;
+    t->line = instruction->span.line;
+    t->origin = (Origin){0};
+}
+
+static void plan_phi(Translator *t, uint32_t block, size_t position) {
+    const MirInstruction *phi = t->instruction;
+    if (!has_operands(t, phi->operands.count | 1)) return;
+    Place result = place_of(t, operand_at(t, 0));
+    Place temporary = {new_registers(t, result.operand.kind, result.operand.dwords), result.half};
+    t->blocks[block].temporaries[position] = temporary;
+    for (size_t i = 1; i < phi->operands.count; i += 2)
+        VEC_PUSH(t->arena, &t->blocks[block_of(t, operand_at(t, i + 1))].outgoing,
+                 {phi, operand_at(t, i), temporary, block});
+}
+
+void plan_phis(Translator *t) {
+    for (uint32_t index = 0; index < t->function.blocks.count; index++) {
+        const MirBasicBlock *block = &t->function.blocks.items[index];
+        size_t count = 0;
+        while (count < block->code.count && is(&block->code.items[count], "PHI")) count++;
+        t->blocks[index].temporaries = NEW_ARRAY(t->arena, Place, count);
+        for (size_t i = 0; i < count; i++) {
+            move_to(t, &block->code.items[i]);
+            plan_phi(t, index, i);
+        }
+    }
+}
+
+/* Vector inputs go to every successor at once, and scalar ones to `successor` alone. */
+static void append_phi_inputs(Translator *t, OperandKind kind, uint32_t successor) {
+    VEC_FOR(incoming, &t->blocks[t->block].outgoing) {
+        if (incoming->temporary.operand.kind != kind ||
+            (kind == OPERAND_SGPR && incoming->successor != successor))
+            continue;
+        move_to(t, incoming->phi);
+        append_copy(t, incoming->temporary, place_of(t, incoming->source));
+    }
+}
+
+static void append_phi_results(Translator *t, size_t count, OperandKind kind) {
+    for (size_t i = 0; i < count; i++) {
+        Place temporary = t->blocks[t->block].temporaries[i];
+        move_to(t, &t->function.blocks.items[t->block].code.items[i]);
+        if (temporary.operand.kind == kind)
+            append_copy(t, place_of(t, operand_at(t, 0)), temporary);
+    }
+}
+
+void append_branch(Translator *t, Instruction branch) {
+    const MirInstruction *own = t->instruction;
+    if (!branch.line) {
+        branch.line = t->line;
+        branch.origin = t->origin;
+    }
+    append_phi_inputs(t, OPERAND_SGPR, branch.src[0].index);
+    t->instruction = own;
+    t->line = branch.line;
+    t->origin = branch.origin;
+    append(t, branch);
+}
+
+static void flush_branch(Translator *t) {
+    if (t->pending_branch.line) append_branch(t, t->pending_branch);
+    t->pending_branch.line = 0;
+}
+
+static void defer_branch(Translator *t, Opcode opcode, Role role, const MirOperand *target) {
+    t->pending_branch = (Instruction){.opcode = (uint16_t)opcode,
+                                      .line = t->line,
+                                      .src = {symbol_operand(block_of(t, target))},
+                                      .origin = t->origin};
+    t->pending_branch.origin.role = (uint8_t)role;
+}
+
+/* The SI_IF or SI_IF_BREAK that first made this mask, or NULL. */
+static const MirInstruction *mask_maker(const Translator *t, const MirOperand *mask,
+                                        unsigned *budget) {
+    if (mask->kind != MIR_VIRTUAL || !*budget) return NULL;
+    --*budget;
+    const MirInstruction *maker =
+        t->definitions[map_get_index(&t->function.virtual_index, mask->name, strlen(mask->name))];
+    if (!maker || is(maker, "SI_IF SI_IF_BREAK")) return maker;
+    if (!is(maker, "COPY PHI SI_ELSE S_MOV_B32_term S_MOV_B64_term")) return NULL;
+    for (size_t i = 1; i < maker->operands.count; i++) {
+        const MirInstruction *found = mask_maker(t, &maker->operands.items[i], budget);
+        if (found) return found;
+    }
+    return NULL;
+}
+
+/* A construct is known by the line of the instruction that made its mask. */
+static const MirInstruction *set_role(Translator *t, Role role, const MirOperand *mask) {
+    const MirInstruction *maker = mask_maker(t, mask, &(unsigned){LONGEST_MASK_CHAIN});
+    t->origin = (Origin){.construct = maker ? maker->span.line : 0, .role = (uint8_t)role};
+    return maker;
+}
+
+/* result = exec & ~condition; exec &= condition */
+static void si_if(Translator *t) {
+    if (!has_operands(t, 3)) return;
+    t->origin = (Origin){.construct = t->line, .role = ROLE_IF};
+    append_mask_op(t, OP_s_and_saveexec_b32, t->mask_temporary, mask_of(t, operand_at(t, 1)), none);
+    append_mask_op(t, OP_s_xor_b32, mask_of(t, operand_at(t, 0)), exec_mask(t), t->mask_temporary);
+    defer_branch(t, OP_s_cbranch_execz, ROLE_SKIP, operand_at(t, 2));
+}
+
+/* saved = exec; exec |= waiting */
+static void si_else_begin(Translator *t) {
+    if (!has_operands(t, 3)) return;
+    set_role(t, ROLE_ELSE, operand_at(t, 1));
+    t->else_mask = new_registers(t, OPERAND_SGPR, t->mode.wave_size / 32);
+    append_mask_op(t, OP_s_or_saveexec_b32, t->else_mask, mask_of(t, operand_at(t, 1)), none);
+}
+
+/* result = exec & saved; exec ^= result */
+static void si_else(Translator *t) {
+    if (!t->else_mask.kind) si_else_begin(t);
+    if (diag_failed(t->diag)) return;
+    Operand result = mask_of(t, operand_at(t, 0));
+    set_role(t, ROLE_ELSE, operand_at(t, 1));
+    append_mask_op(t, OP_s_and_b32, result, exec_mask(t), t->else_mask);
+    append_mask_op(t, OP_s_xor_b32, exec_mask(t), exec_mask(t), result);
+    defer_branch(t, OP_s_cbranch_execz, ROLE_SKIP, operand_at(t, 2));
+}
+
+/* result = (exec & condition) | gone */
+static void si_if_break(Translator *t) {
+    if (!has_operands(t, 3)) return;
+    t->origin = (Origin){.construct = t->line, .role = ROLE_LOOP_TEST};
+    append_mask_op(t, OP_s_and_b32, t->mask_temporary, exec_mask(t), mask_of(t, operand_at(t, 1)));
+    append_mask_op(t, OP_s_or_b32, mask_of(t, operand_at(t, 0)), t->mask_temporary,
+                   mask_of(t, operand_at(t, 2)));
+}
+
+/* exec &= ~gone */
+static void si_loop(Translator *t) {
+    if (!has_operands(t, 2)) return;
+    set_role(t, ROLE_LOOP_TEST, operand_at(t, 0));
+    append_mask_op(t, OP_s_andn2_b32, exec_mask(t), exec_mask(t), mask_of(t, operand_at(t, 0)));
+    defer_branch(t, OP_s_cbranch_execnz, ROLE_LOOP, operand_at(t, 1));
+}
+
+/* exec |= waiting */
+static void si_end_cf(Translator *t) {
+    if (!has_operands(t, 1)) return;
+    const MirInstruction *maker = set_role(t, ROLE_END_IF, operand_at(t, 0));
+    if (maker && is(maker, "SI_IF_BREAK")) t->origin.role = ROLE_END_LOOP;
+    append_mask_op(t, OP_s_or_b32, exec_mask(t), exec_mask(t), mask_of(t, operand_at(t, 0)));
+}
+
+static bool is_branch(const MirInstruction *instruction) {
+    return string_starts_with(instruction->opcode, "S_CBRANCH_") ||
+           is(instruction, "S_BRANCH SI_IF SI_ELSE SI_LOOP SI_WATERFALL_LOOP S_ENDPGM SI_RETURN");
+}
+
+static bool is_terminator(const MirInstruction *instruction) {
+    return is_branch(instruction) || string_ends_with(instruction->opcode, "_term");
+}
+
+static bool may_overlap(const MirOperand *a, const MirOperand *b) {
+    if (a->kind != b->kind) return false;
+    return a->kind == MIR_VIRTUAL
+               ? string_equal(a->name, b->name)
+               : operand_overlaps(physical_place(a->name).operand, physical_place(b->name).operand);
+}
+
+/* Whether it restores lanes, from a mask that is ready at the top of the block. */
+static bool rises_to_top(const MirInstruction *first, const MirInstruction *instruction) {
+    size_t source = is(instruction, "SI_ELSE");
+    if (!is(instruction, "SI_ELSE SI_END_CF") || instruction->operands.count <= source)
+        return false;
+    for (const MirInstruction *earlier = first; earlier < instruction; earlier++)
+        for (size_t i = 0; i < earlier->result_count; i++)
+            if (may_overlap(&earlier->operands.items[i], &instruction->operands.items[source]))
+                return false;
+    return true;
+}
+
+static void note_uses(Translator *t, const MirOperands *operands) {
+    MirUse use = {.position = (uint32_t)t->program->code.count};
+    VEC_FOR(operand, operands) {
+        bool is_known = operand->kind == MIR_VIRTUAL ||
+                        (operand->kind == MIR_PHYSICAL &&
+                         operand_is_register(physical_place(operand->name).operand));
+        if (is_known && !operand->is_def && !operand->is_undef)
+            VEC_PUSH(t->arena, &use.registers,
+                     {arena_printf(t->arena, "%c%s%s%s", operand->kind == MIR_VIRTUAL ? '%' : '$',
+                                   operand->name, *operand->subregister ? "." : "",
+                                   operand->subregister),
+                      place_of(t, operand).operand});
+    }
+    VEC_PUSH(t->arena, &t->result->uses, use);
+}
+
+static void translate_instruction(Translator *t) {
+    const MirInstruction *instruction = t->instruction;
+    if (t->options->is_fragment &&
+        is(instruction,
+           "S_ENDPGM S_NOP S_SLEEP SI_RETURN SI_RETURN_TO_EPILOG S_SETPC_B64_return")) {
+        MirOperands used = {0};
+        if (is(instruction, "SI_RETURN_TO_EPILOG"))
+            VEC_FOR(operand, &instruction->operands) VEC_PUSH(t->arena, &used, *operand);
+        VEC_FOR(operand, &instruction->implicit) VEC_PUSH(t->arena, &used, *operand);
+        if (used.count || !is(instruction, "S_NOP")) note_uses(t, &used);
+    }
+    if (is(instruction, "PHI")) mir_refuse(t, "a PHI must be at the top of its block");
+    else if (is(instruction, "SI_IF")) si_if(t);
+    else if (is(instruction, "SI_ELSE")) si_else(t);
+    else if (is(instruction, "SI_IF_BREAK")) si_if_break(t);
+    else if (is(instruction, "SI_LOOP")) si_loop(t);
+    else if (is(instruction, "SI_END_CF")) si_end_cf(t);
+    else if (is(instruction, "SI_WATERFALL_LOOP")) {
+        if (has_operands(t, 1))
+            defer_branch(t, OP_s_cbranch_execnz, ROLE_WATERFALL_NEXT, operand_at(t, 0));
+    } else if (!mir_translate_pseudo(t)) mir_translate_machine(t);
+}
+
+/* A block with no successors and no terminator is unreachable, or the end of a fragment. */
+static void end_block(Translator *t, const MirBasicBlock *block) {
+    flush_branch(t);
+    if (t->block + 1 < t->function.blocks.count) append_phi_inputs(t, OPERAND_SGPR, t->block + 1);
+    else if (t->options->is_fragment) {
+        t->line = block->code.count ? VEC_LAST(&block->code).span.line : block->span.line;
+        note_uses(t, block->code.count ? &(MirOperands){0} : &block->live_ins);
+        append_op(t, OP_s_endpgm, none, none, none);
+    }
+}
+
+void mir_translate_block(Translator *t, uint32_t index) {
+    const MirBasicBlock *block = &t->function.blocks.items[index];
+    const MirInstruction *code = block->code.items;
+    size_t count = block->code.count, phis = 0;
+    t->block = index;
+    t->else_mask = none;
+    t->line = block->span.line;
+    t->origin = (Origin){0};
+    append_op(t, OP_label, none, symbol_operand(index), none);
+
+    while (phis < count && is(&code[phis], "PHI")) phis++;
+    bool *has_risen = NEW_ARRAY(t->arena, bool, count), has_sent_inputs = false;
+    append_phi_results(t, phis, OPERAND_SGPR);
+    for (size_t i = phis; i < count; i++) {
+        if (!rises_to_top(&code[phis], &code[i])) continue;
+        move_to(t, &code[i]);
+        has_risen[i] = is(&code[i], "SI_END_CF");
+        (has_risen[i] ? si_end_cf : si_else_begin)(t);
+    }
+    append_phi_results(t, phis, OPERAND_VGPR);
+
+    for (size_t i = phis; i < count && !diag_failed(t->diag); i++) {
+        if (!has_sent_inputs && is_terminator(&code[i])) {
+            append_phi_inputs(t, OPERAND_VGPR, 0);
+            has_sent_inputs = true;
+        }
+        if (is_branch(&code[i])) flush_branch(t);
+        move_to(t, &code[i]);
+        if (!has_risen[i]) translate_instruction(t);
+    }
+    if (!has_sent_inputs) append_phi_inputs(t, OPERAND_VGPR, 0);
+    end_block(t, block);
+}

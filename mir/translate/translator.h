@@ -1,0 +1,136 @@
+/* What the files of this folder share. After an error they go on harmlessly, with absent operands,
+ * and the driver stops at the end of that instruction. */
+#pragma once
+
+#include "mir/read/read.h"
+
+typedef enum { HALF_NONE, HALF_LOW, HALF_HIGH } Half;
+
+/* Where a value is. With a half, it is 16 bits of one register. */
+typedef struct {
+    Operand operand;
+    Half half;
+} Place;
+
+/* A PHI's input, which its predecessor copies to the PHI's own temporary. */
+typedef struct {
+    const MirInstruction *phi;
+    const MirOperand *source;
+    Place temporary;
+    uint32_t successor;
+} Incoming;
+
+typedef struct {
+    VEC(Incoming) outgoing;
+    Place *temporaries; /* of its own PHIs, by their position */
+} BlockState;
+
+typedef struct {
+    Arena *arena;
+    Diag *diag;
+    const MirFile *file;
+    const MirDump *dump;
+    const MirOptions *options;
+    const char *header;
+    MirFunction function;
+    MirProgram *result;
+    Program *program;
+    Mode mode;
+
+    Place *places;                      /* of each virtual register, once it has one */
+    const MirInstruction **definitions; /* its first */
+    uint32_t next_register[2];          /* scalar, vector */
+    Operand mask_temporary;
+    Map spill_slots, frame_offsets, symbols;
+    uint32_t frame_bytes;
+    /* Until prologepilog sets up the scratch descriptor, this holds the one from the launch. */
+    Operand scratch_descriptor;
+    bool is_written[REG_SCC]; /* each physical SGPR, anywhere in the function */
+    bool adds_waits;
+
+    BlockState *blocks; /* a block's index is its label's symbol too */
+    uint32_t block;
+    const MirInstruction *instruction;
+    uint32_t line;
+    Origin origin;
+    /* The branch of SI_IF and its like waits for the terminators that follow it. */
+    Instruction pending_branch;
+    Operand else_mask; /* from the first half of the block's SI_ELSE */
+} Translator;
+
+/* translate.c */
+/* An error at the current instruction. Returns false. */
+bool mir_refuse(Translator *t, const char *format, ...) PRINTF_LIKE(2);
+/* Checks the number of explicit operands, results included. */
+bool has_operands(Translator *t, size_t count);
+void append(Translator *t, Instruction instruction);
+void append_op(Translator *t, Opcode opcode, Operand dst, Operand a, Operand b);
+/* For an opcode that has a _b32 row followed by a _b64 row. */
+void append_mask_op(Translator *t, Opcode b32, Operand dst, Operand a, Operand b);
+
+static inline const MirOperand *operand_at(const Translator *t, size_t index) {
+    return &t->instruction->operands.items[index];
+}
+static inline bool is_register(const MirOperand *operand) {
+    return operand->kind == MIR_VIRTUAL || operand->kind == MIR_PHYSICAL;
+}
+static inline Operand exec_mask(const Translator *t) {
+    return sgpr(REG_EXEC, t->mode.wave_size / 32);
+}
+
+/* places.c */
+Operand new_registers(Translator *t, OperandKind kind, unsigned dwords);
+/* The register of that name, without its '$'; absent if there is none. */
+Place physical_place(const char *name);
+/* How many bits a register class has; 1 for a lane mask, 0 if unknown. */
+unsigned class_bits(const char *name, OperandKind *kind);
+Place subregister_place(Translator *t, Place whole, const char *index);
+/* A register, an immediate, a stack object's address or a symbol. */
+Place place_of(Translator *t, const MirOperand *operand);
+/* The same for a lane mask, which must be as wide as the wave. */
+Operand mask_of(Translator *t, const MirOperand *operand);
+int64_t immediate_of(Translator *t, const MirOperand *operand);
+/* The index of the block that the operand names. */
+uint32_t block_of(Translator *t, const MirOperand *operand);
+/* COPY: to a VGPR, it changes the live lanes only. */
+void append_copy(Translator *t, Place to, Place from);
+
+/* An opcode's name, taken apart. */
+typedef struct {
+    Opcode opcode;
+    Form form;
+    const char *suffixes; /* those that were taken off, each followed by a space */
+} Mnemonic;
+
+/* machine.c: instructions that the hardware has. */
+bool find_mnemonic(const Translator *t, const char *name, Mnemonic *mnemonic);
+static inline bool has_suffix(const Mnemonic *mnemonic, const char *suffix) {
+    return string_in_list(suffix, mnemonic->suffixes);
+}
+void mir_translate_machine(Translator *t);
+/* Checks the operands against the opcode's row, copies `tied` to the result, and emits. */
+void append_checked(Translator *t, Instruction instruction, const MirOperand *tied);
+/* Gives a source or a result of the type its value. */
+void set_operand(Translator *t, Instruction *instruction, bool is_dst, unsigned position,
+                 const MirOperand *operand);
+
+/* valu.c */
+void mir_translate_valu(Translator *t, const Mnemonic *mnemonic);
+void mir_translate_dual(Translator *t);
+/* memory.c */
+void mir_translate_memory(Translator *t, const Mnemonic *mnemonic);
+/* pseudo.c. False if the current instruction is not one of them. */
+bool mir_translate_pseudo(Translator *t);
+
+/* control.c */
+void plan_phis(Translator *t);
+void mir_translate_block(Translator *t, uint32_t index);
+/* Gives the target's scalar PHIs their inputs, then branches. */
+void append_branch(Translator *t, Instruction branch);
+
+/* kernel.c */
+bool mir_describe_kernel(Translator *t, Kernel *kernel);
+/* launch_registers.c: chooses the descriptor that puts the launch's values where the code has them.
+ */
+bool read_launch_registers(Translator *t, Kernel *kernel);
+bool infer_launch_registers(Translator *t, const char *definition, Kernel *kernel);
