@@ -105,6 +105,13 @@ static void remember(Producer *producers, size_t count, Producer latest) {
     producers[0] = latest;
 }
 
+/* LDS and vector memory wait until every VALU result is in, and so does a va_vdst of 0. */
+static bool drains_valu(const Instruction *instruction) {
+    TimingClass timing = instruction_info(instruction)->timing;
+    return timing == TIMING_LDS || timing == TIMING_VMEM ||
+           (instruction->opcode == OP_s_waitcnt_depctr && !(instruction->src[0].value >> 12 & 15));
+}
+
 static void issue(Delayer *delayer, const Instruction *instruction) {
     const OpcodeInfo *info = instruction_info(instruction);
     Rate rate = format_is_valu(info->format) ? valu_rate(info->timing) : (Rate){1, SALU_LATENCY};
@@ -112,8 +119,7 @@ static void issue(Delayer *delayer, const Instruction *instruction) {
     if (info->timing == TIMING_TRANS) remember(delayer->trans, TRANS_REACH, producer);
     else if (format_is_valu(info->format)) remember(delayer->valu, VALU_REACH, producer);
     else if (info->timing == TIMING_SALU) delayer->salu = producer;
-    else if (info->timing == TIMING_LDS || info->timing == TIMING_VMEM) {
-        /* These wait until every VALU result is in. */
+    if (drains_valu(instruction)) {
         memset(delayer->valu, 0, sizeof delayer->valu);
         memset(delayer->trans, 0, sizeof delayer->trans);
     }

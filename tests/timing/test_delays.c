@@ -65,6 +65,9 @@ static void no_hint_is_wasted(void **state) {
     (void)state;
     expect_hints(TARGET_GFX1030, "v_mov_b32 v0, v8\n"
                                  "v_add_f32 v0, v0, v0\n");
+    expect_hints(TARGET_GFX1100, "v_rcp_f32 v0, v8\n"
+                                 "s_waitcnt_depctr 0xfff\n"
+                                 "v_add_f32 v0, v0, v0\n");
     expect_hints(TARGET_GFX1100, "v_add_co_u32 v0, vcc_lo, v8, v9\n"
                                  "v_add_co_ci_u32 v1, vcc_lo, 0, v10, vcc_lo\n"
                                  "global_load_b32 v2, v[0:1], off\n"
