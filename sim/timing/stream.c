@@ -1,6 +1,5 @@
 #include "sim/timing/stream.h"
 
-#include "base/bits.h"
 #include "isa/encoding.h"
 #include "sim/timing/chip/memory.h"
 #include "sim/timing/issue/pipeline.h"
@@ -35,7 +34,7 @@ void stream_time(Arena *arena, const Machine *machine, Mode mode, StreamRow *row
         row->cause = bound_cause(ready);
         previous = now;
 
-        pipeline_issue(machine, &simd, &pipeline, &op, now, low_bits(mode.wave_size));
+        pipeline_issue(machine, &simd, &pipeline, &op, now, mode.wave_size / 32);
         if (op.counters)
             pipeline_count_access(
                 &pipeline, &op,

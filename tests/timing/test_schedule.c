@@ -114,7 +114,10 @@ static void try_machine(Arena *arena, Random *random, Mode mode) {
                         wanted, sizeof(uint32_t) * MOST_GROUP_SIZE);
     assert_memory_equal(&timed.stats, &plain.stats, sizeof(RunStats));
     run(arena, program, launch, &watched, &observed);
+    /* A wave that is not observed executes ahead of its cycles, which must not show. */
     assert_int_equal(observed.timing->cycles, timed.timing->cycles);
+    assert_memory_equal(observed.timing->by_instruction, timed.timing->by_instruction,
+                        sizeof(Cycles) * program->code.count);
     assert_int_equal(watch.groups_ended, launch_group_count(&launch));
     assert_true(watch.last_cycle < timed.timing->cycles);
     /* Only the wait for a wave's last stores belongs to no step. */

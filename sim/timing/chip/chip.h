@@ -7,6 +7,7 @@
 #pragma once
 
 #include "sim/run.h"
+#include "sim/timing/chip/lookahead.h"
 #include "sim/timing/chip/memory.h"
 #include "sim/timing/issue/pipeline.h"
 
@@ -35,6 +36,7 @@ typedef struct {
 
 typedef struct {
     Wave *wave;
+    uint64_t wave_number;
     const TimedOp *op; /* the next, or NULL once the wave has ended */
     Resident *resident;
     Cycles *last_charged;
@@ -42,6 +44,7 @@ typedef struct {
     Cycle ready; /* as far as the wave itself goes */
     Cause cause;
     uint64_t rank_bit;
+    Lookahead lookahead;
     Pipeline pipeline;
 } WaveSlot;
 

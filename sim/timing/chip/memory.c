@@ -90,9 +90,23 @@ static void add_line(Lines *lines, uint64_t line) {
     if (lines->count < MAX_ACCESS_LINES) lines->items[lines->count++] = line;
 }
 
+/* The usual access, in a loop that the host vectorises: 32 lanes in lane 0's line and the next. */
+static bool coalesce_neighbours(const MemoryAccess *access, unsigned shift, Lines *lines) {
+    if (access->lanes != UINT32_MAX || access->lds_lanes || access->scratch_lanes) return false;
+    uint64_t line = access->addresses[0] >> shift, base = line << shift, offsets = 0;
+    uint64_t last_byte = access->bytes - 1;
+    for (unsigned lane = 0; lane < 32; lane++)
+        offsets |= (access->addresses[lane] - base) | (access->addresses[lane] - base + last_byte);
+    if (offsets >> shift > 1) return false;
+    lines->items[0] = line, lines->items[1] = line + 1;
+    lines->count = 1 + (unsigned)(offsets >> shift);
+    return true;
+}
+
 static void coalesce(const Machine *machine, const MemoryAccess *access, unsigned wave_size,
                      uint32_t scratch_id, Lines *lines) {
     unsigned shift = (unsigned)__builtin_ctz((unsigned)machine->line_bytes);
+    if (coalesce_neighbours(access, shift, lines)) return;
     uint64_t held = 0, room = 0; /* addresses whose bytes all lie in the last line added */
     lines->count = 0, lines->seen = 0;
     FOR_LANES(lane, access->lanes & ~access->lds_lanes & ~access->scratch_lanes) {

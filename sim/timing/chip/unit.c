@@ -1,6 +1,6 @@
 /* The scheduler of one unit. Each cycle, each SIMD gives each port to the oldest wave that is ready
- * for it. An instruction is executed as it issues. Cycles in which nothing can issue are skipped.
- */
+ * for it. An instruction is executed as it issues, or sooner if that cannot be told (lookahead.h).
+ * Cycles in which nothing can issue are skipped. */
 #include "sim/engine/engine.h"
 #include "sim/timing/chip/chip.h"
 
@@ -44,18 +44,35 @@ static StepTiming timing_at(const Unit *unit, unsigned index, Cycle cycle) {
                         .simd = (uint16_t)(unit->first_simd + index / MAX_SIMD_SLOTS)};
 }
 
-/* Runs what takes no issue slot. False if that stops the wave. */
-static bool skip_to_issue(Chip *chip, Unit *unit, unsigned index) {
+/* Moves on to the wave's next instruction that takes an issue slot. False if the wave has stopped.
+ */
+static bool find_next_op(Chip *chip, Unit *unit, unsigned index) {
     WaveSlot *slot = unit->slots[index];
-    while (slot->op->kind >= KIND_DELAY) {
+    Lookahead *lookahead = &slot->lookahead;
+    for (;; pipeline_take_hint(&slot->pipeline, slot->op)) {
+        if (lookahead_is_empty(lookahead) && !chip->options->observers.count)
+            lookahead_fill(lookahead, slot->wave, chip->ops, chip->tallies);
+        if (!lookahead_is_empty(lookahead)) {
+            slot->op = &chip->ops[lookahead->steps[lookahead->next].index];
+            if (slot->op->kind != KIND_DELAY) return true;
+            lookahead->next++, chip->steps++;
+            continue;
+        }
+        if (slot->wave->state != WAVE_RUNNING) return false;
+        slot->op = &chip->ops[slot->wave->pc->index];
+        if (slot->op->kind < KIND_DELAY) return true;
         StepRecord record;
         record.timing = timing_at(unit, index, MAX(slot->last_issue, 0));
         if (!wave_peek(slot->wave, &record)) return false;
         execute(chip, slot->wave, &record);
-        pipeline_take_hint(&slot->pipeline, slot->op);
-        slot->op = &chip->ops[slot->wave->pc->index];
     }
-    return true;
+}
+
+/* The usual case of the above, kept apart so that it is inlined. */
+static inline bool take_next_from_lookahead(const Chip *chip, WaveSlot *slot) {
+    if (lookahead_is_empty(&slot->lookahead)) return false;
+    slot->op = &chip->ops[slot->lookahead.steps[slot->lookahead.next].index];
+    return slot->op->kind != KIND_DELAY;
 }
 
 /* A wave keeps its slot until its stores are done. */
@@ -72,17 +89,14 @@ static void drain(const Chip *chip, Unit *unit, unsigned index) {
 /* Finds when the wave can next issue. False if it has stopped, for good or at a barrier. */
 static inline __attribute__((always_inline)) bool schedule(Chip *chip, Unit *unit, unsigned index) {
     WaveSlot *slot = unit->slots[index];
-    Wave *wave = slot->wave;
-    if (wave->state == WAVE_RUNNING) {
-        slot->op = &chip->ops[wave->pc->index];
-        if (slot->op->kind < KIND_DELAY || skip_to_issue(chip, unit, index)) {
-            Bound ready = pipeline_ready(chip->machine, &slot->pipeline, slot->op);
-            slot->ready = MAX(bound_cycle(ready), slot->last_issue + chip->machine->issue_period);
-            slot->cause = bound_cause(ready);
-            sleep_until_ready(unit, index);
-            return true;
-        }
+    if (take_next_from_lookahead(chip, slot) || find_next_op(chip, unit, index)) {
+        Bound ready = pipeline_ready(chip->machine, &slot->pipeline, slot->op);
+        slot->ready = MAX(bound_cycle(ready), slot->last_issue + chip->machine->issue_period);
+        slot->cause = bound_cause(ready);
+        sleep_until_ready(unit, index);
+        return true;
     }
+    const Wave *wave = slot->wave;
     if (wave->state == WAVE_ENDED) drain(chip, unit, index);
     else if (wave->state != WAVE_AT_BARRIER) chip_note_fault(chip, wave);
     return false;
@@ -117,34 +131,61 @@ static void describe_timing(const Unit *unit, unsigned index, Cycle waited, int3
     timing->busy = (uint32_t)busy;
 }
 
-static inline void issue(Chip *chip, Unit *unit, unsigned index) {
-    const Machine *machine = chip->machine;
+static Cycle own_wait(const Chip *chip, const WaveSlot *slot) {
+    return slot->ready - slot->last_issue - chip->machine->issue_period;
+}
+
+/* Starts the instruction and books its cycles. Returns those for which it keeps its unit. */
+static inline int32_t start_op(Chip *chip, Unit *unit, unsigned index, PathStep step) {
+    WaveSlot *slot = unit->slots[index];
+    Cycles *spent = &chip->spent[step.index];
+    bool blames_previous = slot->cause == CAUSE_BARRIER ||
+                           (slot->cause == CAUSE_BRANCH && slot->op->kind != KIND_BRANCH);
+    charge(spent, CAUSE_ISSUE, chip->machine->issue_period);
+    charge(blames_previous ? slot->last_charged : spent, slot->cause, own_wait(chip, slot));
+    charge(spent, CAUSE_CONTENTION, unit->now - slot->ready);
+    slot->last_charged = spent;
+    slot->last_issue = unit->now;
+    return pipeline_issue(chip->machine, &unit->simds[index / MAX_SIMD_SLOTS], &slot->pipeline,
+                          slot->op, unit->now, step.live_halves);
+}
+
+static inline void issue_executed(Chip *chip, Unit *unit, unsigned index) {
+    WaveSlot *slot = unit->slots[index];
+    const PathStep *step = &slot->lookahead.steps[slot->lookahead.next++];
+    const Decoded *code = chip->dispatch->code;
+    chip->steps++;
+    start_op(chip, unit, index, *step);
+    if (step->taken)
+        pipeline_jump(chip->machine, &slot->pipeline, unit->now, code[step[0].index].address,
+                      code[step[1].index].address);
+}
+
+/* False if the wave faults instead. */
+static bool issue_and_execute(Chip *chip, Unit *unit, unsigned index) {
     WaveSlot *slot = unit->slots[index];
     Wave *wave = slot->wave;
-    const TimedOp *op = slot->op;
     StepRecord record;
-    if (wave->number >= chip->horizon) return;
     if (!wave_peek(wave, &record)) {
         chip_note_fault(chip, wave);
-        return;
+        return false;
     }
-    Cycle now = unit->now, waited = slot->ready - slot->last_issue - machine->issue_period;
-    int32_t busy = pipeline_issue(machine, &unit->simds[index / MAX_SIMD_SLOTS], &slot->pipeline,
-                                  op, now, record.exec);
-    Cycles *spent = &chip->spent[wave->pc->index];
-    bool blames_previous =
-        slot->cause == CAUSE_BARRIER || (slot->cause == CAUSE_BRANCH && op->kind != KIND_BRANCH);
-    charge(spent, CAUSE_ISSUE, machine->issue_period);
-    charge(blames_previous ? slot->last_charged : spent, slot->cause, waited);
-    charge(spent, CAUSE_CONTENTION, now - slot->ready);
-    slot->last_charged = spent;
-    slot->last_issue = now;
-
+    Cycle waited = own_wait(chip, slot);
+    PathStep step = {.index = wave->pc->index, .live_halves = count_live_halves(record.exec)};
+    int32_t busy = start_op(chip, unit, index, step);
     if (chip->options->observers.count) describe_timing(unit, index, waited, busy, &record.timing);
     execute(chip, wave, &record);
-    if (op->kind == KIND_MEMORY) time_access(chip, unit, index, &record);
+    if (slot->op->kind == KIND_MEMORY) time_access(chip, unit, index, &record);
     if (record.taken)
-        pipeline_jump(machine, &slot->pipeline, now, record.address, wave->pc->address);
+        pipeline_jump(chip->machine, &slot->pipeline, unit->now, record.address, wave->pc->address);
+    return true;
+}
+
+static inline void issue(Chip *chip, Unit *unit, unsigned index) {
+    WaveSlot *slot = unit->slots[index];
+    if (slot->wave_number >= chip->horizon) return;
+    if (!lookahead_is_empty(&slot->lookahead)) issue_executed(chip, unit, index);
+    else if (!issue_and_execute(chip, unit, index)) return;
     if (!schedule(chip, unit, index)) try_barrier(chip, unit, slot->resident);
 }
 
@@ -299,6 +340,8 @@ bool unit_take_group(Chip *chip, Unit *unit) {
         WaveSlot *slot = unit->slots[index];
         resident->slots |= UINT64_C(1) << index;
         slot->wave = group->waves[i];
+        slot->wave_number = slot->wave->number;
+        slot->lookahead.next = slot->lookahead.end = 0;
         slot->resident = resident;
         slot->last_charged = NULL;
         slot->last_issue = start - chip->machine->issue_period;

@@ -360,6 +360,15 @@ static void build(Builder *builder) {
     }
 }
 
+static bool is_private(const TimedOp *op) {
+    Opcode opcode = op->instruction->opcode;
+    if (op->kind == KIND_CONTROL)
+        return op->waits_for_counters || opcode == OP_s_nop || opcode == OP_s_clause ||
+               opcode == OP_s_waitcnt_depctr;
+    if (op->kind == KIND_BRANCH) return instruction_info(op->instruction)->flags & BRANCHES;
+    return op->kind != KIND_MEMORY;
+}
+
 static void cover(TimedTarget *target, const Operand *list, unsigned count) {
     for (const Operand *operand = list; operand < list + count; operand++) {
         uint32_t *known = operand->kind == OPERAND_VGPR ? &target->vgpr_count : &target->sgpr_count;
@@ -397,6 +406,7 @@ TimedOp timed_op(Arena *arena, const TimedTarget *target, const Instruction *ins
     builder.reads = scalar_uses(builder.effects.reads, builder.effects.read_count);
     builder.writes = scalar_uses(builder.effects.writes, builder.effects.write_count);
     build(&builder);
+    builder.op.is_private = is_private(&builder.op);
     pad(&builder.waits, USUAL_WAITS, CLOCK_NEVER_SET);
     pad(&builder.results, USUAL_RESULTS, CLOCK_NEVER_READ);
     pad(&builder.signals, USUAL_SIGNALS, CLOCK_NEVER_READ);

@@ -100,6 +100,7 @@ typedef struct {
     uint8_t counters;    /* a bit for each Counter that it adds to */
     uint8_t sent_dwords; /* cycles that a memory instruction spends reading VGPRs */
     bool is_trans, is_lds, writes_scalar, waits_for_counters;
+    bool is_private;                 /* it touches nothing but its wave's registers and pc */
     uint8_t wait_for[COUNTER_COUNT]; /* NO_WAIT, or how many may stay outstanding */
     uint8_t lines_ahead;             /* what s_inst_prefetch asks for; else 0 */
     uint16_t immediate;              /* of s_delay_alu */

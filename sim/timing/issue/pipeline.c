@@ -73,6 +73,7 @@ Bound pipeline_ready(const Machine *machine, Pipeline *pipeline, const TimedOp *
         ready = MAX(ready, wait);
     }
     for (unsigned i = 0; op->waits_for_counters && i < COUNTER_COUNT; i++) {
+        if (op->wait_for[i] == NO_WAIT) continue;
         Bound wait = bound(counter_falls_to(&pipeline->counters[i], op->wait_for[i]), CAUSE_MEMORY);
         ready = MAX(ready, wait);
     }
@@ -148,10 +149,9 @@ static Cycle pass_through_queue(const Machine *machine, AluQueue *queue, Pipelin
     return MAX(read, sources_ready);
 }
 
-static int32_t count_passes(const TimedOp *op, uint64_t exec) {
+static int32_t count_passes(const TimedOp *op, unsigned live_halves) {
     if (op->pass_rule == NEEDS_EVERY_PASS) return op->passes;
-    int32_t live_halves = ((uint32_t)exec != 0) + (exec >> 32 != 0);
-    return MIN(MAX(live_halves, op->pass_rule == NEEDS_ONE_PASS), op->passes);
+    return (int32_t)MIN(MAX(live_halves, op->pass_rule == NEEDS_ONE_PASS), op->passes);
 }
 
 /* A result may not land before an earlier, slower one for the same register. */
@@ -180,8 +180,8 @@ static Cycle queue_valu(const Machine *machine, Simd *simd, Pipeline *pipeline, 
 }
 
 static int32_t issue_valu(const Machine *machine, Simd *simd, Pipeline *pipeline, const TimedOp *op,
-                          Cycle now, uint64_t exec) {
-    int32_t passes = count_passes(op, exec), busy = passes * op->cycles;
+                          Cycle now, unsigned live_halves) {
+    int32_t passes = count_passes(op, live_halves), busy = passes * op->cycles;
     if (!passes) {
         simd->free[PORT_VALU] = now + machine->issue_period;
         history_add(op->is_trans ? &pipeline->trans_results : &pipeline->valu_results, now);
@@ -241,7 +241,7 @@ static void send_vgprs(const Machine *machine, Pipeline *pipeline, const TimedOp
 }
 
 int32_t pipeline_issue(const Machine *machine, Simd *simd, Pipeline *pipeline, const TimedOp *op,
-                       Cycle now, uint64_t exec) {
+                       Cycle now, unsigned live_halves) {
     if (op->kind == KIND_CONTROL) {
         if (op->lines_ahead) pipeline->fetch_shift = machine->fetch_lines_ahead - op->lines_ahead;
         pipeline->next = bound(now + op->cycles, CAUSE_ISSUE);
@@ -249,7 +249,7 @@ int32_t pipeline_issue(const Machine *machine, Simd *simd, Pipeline *pipeline, c
     }
     pipeline->next = bound(now + machine->issue_period, CAUSE_ISSUE);
     pipeline->clocks[CLOCK_LEFT_SEQUENCER] = now;
-    if (op->kind == KIND_VALU) return issue_valu(machine, simd, pipeline, op, now, exec);
+    if (op->kind == KIND_VALU) return issue_valu(machine, simd, pipeline, op, now, live_halves);
     if (op->kind == KIND_BRANCH) {
         pipeline->next = bound(now + machine->branch_not_taken, CAUSE_BRANCH);
         return op->cycles;

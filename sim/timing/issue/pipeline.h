@@ -50,11 +50,15 @@ void simd_start(Simd *simd);
 /* `pipeline->clocks` must have room for the target's. */
 void pipeline_start(Pipeline *pipeline, const TimedTarget *target, Cycle now);
 
+static inline unsigned count_live_halves(uint64_t exec) {
+    return ((uint32_t)exec != 0) + (exec >> 32 != 0);
+}
+
 /* The soonest that the wave itself allows. Other waves may still hold the port. */
 Bound pipeline_ready(const Machine *machine, Pipeline *pipeline, const TimedOp *op);
 /* Returns the cycles for which the instruction keeps its unit. */
 int32_t pipeline_issue(const Machine *machine, Simd *simd, Pipeline *pipeline, const TimedOp *op,
-                       Cycle now, uint64_t exec);
+                       Cycle now, unsigned live_halves);
 
 /* These follow pipeline_issue: for a branch that was taken, and for a memory instruction. */
 void pipeline_jump(const Machine *machine, Pipeline *pipeline, Cycle now, uint64_t from,
