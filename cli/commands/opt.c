@@ -4,6 +4,8 @@
 #include "cli/pass_options.h"
 #include "lowering/peephole/assembly/assembly.h"
 
+#include <stdio.h>
+
 static const OptionSpec opt_options[] = {
     {"-o", "FILE", "write the assembly there, not to standard output", 0},
     {"--target", "NAME", "gfx900, gfx1030 or gfx1100 (default: the program's, else gfx1030)", 0},
@@ -33,9 +35,10 @@ static bool optimize(Arena *arena, const Options *options, Program *program, Dia
         if (string_in_list(option->spec->name, "-O0 -O2"))
             lower.optimizes = option_is(option, "-O2");
     pass_options_read(arena, options, &lower);
-    Text text = {.arena = arena};
-    bool succeeded = peephole_assembly(arena, program, &lower, &text, diag);
+    Text text = {.arena = arena}, warnings = {.arena = arena};
+    bool succeeded = peephole_assembly(arena, program, &lower, &text, &warnings, diag);
     pass_options_report(&lower);
+    fputs(text_string(&warnings), stderr);
     const char *path = option_text(options, "-o");
     return succeeded && file_write(path ? path : "-", text_string(&text), text.length, diag);
 }

@@ -46,7 +46,7 @@ static bool turn_into_copy(Editor *editor, uint32_t at, Operand mask) {
     uint32_t last = at;
     if (operand_equal(result, mask)) {
         editor_remove(editor, at);
-        editor->facts[at].spoiled = NO_SCALARS;
+        editor->spoiled[at] = NO_SCALARS;
     } else if (!operand_overlaps(result, mask) &&
                (last = forward_readers(editor, at, result, mask, NOWHERE)) != NOWHERE) {
         editor_remove(editor, at);

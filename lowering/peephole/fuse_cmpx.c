@@ -4,7 +4,7 @@
 #include "lowering/peephole/editor/masks.h"
 #include "lowering/peephole/peephole.h"
 
-/* On gfx11, a v_permlane must not be the first VALU instruction after a v_cmpx. */
+/* A v_permlane must not be the first VALU instruction after a v_cmpx. */
 static bool may_precede_permlane(const Editor *editor, uint32_t write) {
     uint32_t work[SEARCH_WINDOW + 1], count = 0, steps = 0;
     work[count++] = write + 1;
@@ -41,7 +41,7 @@ static bool is_legal(Editor *editor, uint32_t compare, uint32_t write, Operand s
             return editor_kept(editor, write,
                                "saving EXEC would overwrite an operand of the compare");
     }
-    if (editor->mode.target->generation == 11 && may_precede_permlane(editor, write))
+    if (may_precede_permlane(editor, write))
         return editor_kept(editor, write,
                            "a v_permlane may follow, which needs a gap after v_cmpx");
     return true;

@@ -92,6 +92,7 @@ static bool is_harmless(Editor *editor, uint32_t branch, uint32_t label, EmptyRu
 
 /* From the end, so that an inner skip is gone before the one round it is judged. */
 static void remove_skips(Editor *editor) {
+    liveness_compute(editor);
     for (uint32_t at = editor->count; at--;) {
         uint32_t label = editor->facts[at].target;
         EmptyRun run = {.zero = scalars_of(editor->exec)};
@@ -99,7 +100,7 @@ static void remove_skips(Editor *editor) {
             label == NOWHERE || label < at || !is_harmless(editor, at, label, &run))
             continue;
         editor_remove(editor, at);
-        editor->facts[label].spoiled = scalars_union(editor->facts[label].spoiled, run.changed);
+        editor->spoiled[label] = scalars_union(editor->spoiled[label], run.changed);
         editor_fired(editor, at, "the skipped code is short, and harmless with no lane live");
     }
 }

@@ -10,7 +10,8 @@ enum {
 };
 
 static bool is_instruction(const Editor *editor, uint32_t at) {
-    return !editor->facts[at].is_removed && !instruction_is_note(&editor->code[at]);
+    return !editor->facts[at].is_removed &&
+           opcode_info(editor->facts[at].opcode)->format != FORMAT_NOTE;
 }
 
 /* Whether it matters that control passes this entry. */
@@ -26,7 +27,7 @@ static bool is_plain_branch(const Editor *editor, uint32_t at) {
 }
 
 static bool is_jump(const Editor *editor, uint32_t at) {
-    return is_plain_branch(editor, at) && editor->code[at].opcode == OP_s_branch;
+    return is_plain_branch(editor, at) && editor->facts[at].opcode == OP_s_branch;
 }
 
 /* For each entry, the first stop at or below it. */
@@ -65,7 +66,7 @@ static void thread_jumps(Editor *editor) {
             if (label == editor->facts[at].target ||
                 MAX(label, at) - MIN(label, at) > SAFE_BRANCH_DISTANCE)
                 continue;
-            redirect(editor, at, editor->code[at].opcode, label);
+            redirect(editor, at, editor->facts[at].opcode, label);
             editor_fired(editor, at, "a branch to a jump goes straight to where that leads");
         }
     }
@@ -93,15 +94,15 @@ static void remove_unreachable(Editor *editor) {
     for (uint32_t at = 0; at < editor->count; at++) {
         is_reported &= !is_reached[at];
         /* s_code_end is padding for the instruction prefetcher, and is meant not to be reached. */
-        if (is_reached[at] || editor->code[at].opcode == OP_label ||
-            editor->code[at].opcode == OP_s_code_end)
+        if (is_reached[at] || editor->facts[at].opcode == OP_label ||
+            editor->facts[at].opcode == OP_s_code_end)
             continue;
         if (!is_reported && is_instruction(editor, at)) {
             editor_fired(editor, at, "nothing reaches this code");
             is_reported = true;
         }
         editor_remove(editor, at);
-        editor->facts[at].spoiled = NO_SCALARS;
+        editor->spoiled[at] = NO_SCALARS;
     }
 }
 
@@ -110,7 +111,8 @@ static void remove_unnamed_labels(Editor *editor) {
         NEW_ARRAY(&editor->arena, bool, editor->compilation->program->symbols.count + 1);
     for (uint32_t at = 0; at < editor->count; at++) {
         const Instruction *instruction = &editor->code[at];
-        if (editor->facts[at].is_removed || instruction->opcode == OP_label) continue;
+        const Facts *facts = &editor->facts[at];
+        if (facts->is_removed || !facts->has_symbol || facts->opcode == OP_label) continue;
         for (unsigned i = 0; i < MAX_SOURCES; i++)
             if (instruction->src[i].kind == OPERAND_SYMBOL)
                 is_named[instruction->src[i].index] = true;
@@ -140,7 +142,7 @@ typedef struct {
 } Below;
 
 static void shorten_branch(Editor *editor, uint32_t at, const uint32_t *landings, Below *below) {
-    Opcode opcode = editor->code[at].opcode, opposite = opposite_branch(opcode);
+    Opcode opcode = editor->facts[at].opcode, opposite = opposite_branch(opcode);
     uint32_t target = editor->facts[at].target, jump = below->stop;
     /* With no lane live, the notes that an execz goes round have nothing to see. */
     if (at < target && target < (opcode == OP_s_cbranch_execz ? below->instruction : below->stop)) {
@@ -176,6 +178,7 @@ static void shorten_branches(Editor *editor) {
 /* Scalar code that was dead to begin with is not this pass's business, and stays. */
 static void remove_dead_exec_writes(Editor *editor) {
     Scalars exec = scalars_of(editor->exec);
+    liveness_compute(editor);
     for (uint32_t at = 0; at < editor->count; at++) {
         Facts *facts = &editor->facts[at];
         facts->is_optional = editor_is_plain_scalar(editor, at) &&
@@ -200,9 +203,62 @@ static void tidy(Editor *editor) {
     remove_unnamed_labels(editor);
 }
 
+/* Why a branch that looks like one of the patterns is still there, or NULL. `landings` is
+ * find_landings's, and `nexts` has the first instruction at or below each entry. */
+static const char *explain_branch(const Editor *editor, uint32_t at, const uint32_t *landings,
+                                  const uint32_t *nexts) {
+    uint32_t target = editor->facts[at].target, next = nexts[at + 1], landing = landings[target];
+    if (at < target && target < next)
+        return editor->facts[at].is_pinned ? "a clause or an address counts on this branch's place"
+               : editor->facts[landings[at + 1]].follows_gap
+                   ? "the branch goes round padding, or to another section"
+                   : "the branch goes round a statement that has no instructions";
+    if (is_jump(editor, landing)) {
+        uint32_t label = editor->facts[landing].target;
+        if (MAX(label, at) - MIN(label, at) > SAFE_BRANCH_DISTANCE)
+            return "the branch goes to a jump, whose own target may be out of its reach";
+    }
+    bool is_over_jump = opposite_branch(editor->facts[at].opcode) != OPCODE_COUNT &&
+                        is_jump(editor, next) && next < target && target < nexts[next + 1];
+    return is_over_jump ? "the branch goes over a jump, but a label, a statement or padding keeps "
+                          "the two apart"
+                        : NULL;
+}
+
+static const char *explain_exec_write(const Editor *editor, uint32_t at, uint32_t next) {
+    if (is_live_after(editor, at, editor->exec))
+        return editor->is_snippet && editor_is(editor, next, OP_s_endpgm)
+                   ? "a case can look at a snippet's EXEC when it ends"
+                   : NULL;
+    if (scalars_meet(editor->facts[at].writes, editor->facts[at].live_after))
+        return "nothing reads this EXEC, but another result of the instruction is read";
+    return editor->compilation->options->optimizes ? NULL
+                                                   : "nothing reads this EXEC, but it stays at -O0";
+}
+
+/* Once, on what the rounds have left. */
+static void explain(Editor *editor) {
+    const uint32_t *landings = find_landings(editor);
+    uint32_t *nexts = NEW_ARRAY(&editor->arena, uint32_t, editor->count + 1);
+    nexts[editor->count] = editor->count;
+    for (uint32_t at = editor->count; at--;)
+        nexts[at] = is_instruction(editor, at) ? at : nexts[at + 1];
+    liveness_compute(editor);
+    for (uint32_t at = 0; at < editor->count; at++) {
+        const Facts *facts = &editor->facts[at];
+        const char *why = NULL;
+        if (facts->target != NOWHERE && !facts->is_opaque)
+            why = explain_branch(editor, at, landings, nexts);
+        else if (editor_is_plain_scalar(editor, at) && scalars_have(facts->writes, editor->exec))
+            why = explain_exec_write(editor, at, nexts[at + 1]);
+        if (why) editor_kept(editor, at, why);
+    }
+}
+
 static void run(Compilation *compilation) {
     for (unsigned round = 0; round < MOST_ROUNDS; round++)
         if (!editor_run(compilation, tidy)) break;
+    if (compilation->options->remarks) editor_run(compilation, explain);
 }
 
 const Pass tidy_branches_pass = {

@@ -10,7 +10,7 @@ static void drop_and(Editor *editor, uint32_t compare, uint32_t at) {
         editor_kept(editor, at, "something reads the SCC that the AND sets");
     else {
         editor_remove(editor, at);
-        editor->facts[at].spoiled = NO_SCALARS;
+        editor->spoiled[at] = NO_SCALARS;
         editor_fired(editor, at, "the compare is 0 in inactive lanes already, so the AND is gone");
     }
 }

@@ -100,7 +100,9 @@ static inline void run_passes(Arena *arena, const Pass *const *passes, const Low
     Compilation compilation = {
         .arena = arena, .scratch = arena, .diag = &diag, .options = options, .program = program};
     make_notes(program);
+    program->kernels.items[0].is_snippet = false; /* only what the end stores is live there */
     passes_run(&compilation, passes);
+    program->kernels.items[0].is_snippet = true;
     make_hashes(program, original);
     program_validate(program, &diag);
     assert_no_error(&diag);

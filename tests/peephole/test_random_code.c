@@ -125,8 +125,10 @@ static void check_seed(uint64_t seed, LowerOptions *options) {
     if (seed % 2) run_passes(&arena, peephole_passes(), options, program, original);
     else {
         Diag diag = {.arena = &arena};
-        Text text = {.arena = &arena};
-        peephole_assembly(&arena, program, options, &text, &diag);
+        Text text = {.arena = &arena}, warnings = {.arena = &arena};
+        program->kernels.items[0].is_snippet = false; /* as in run_passes */
+        peephole_assembly(&arena, program, options, &text, &warnings, &diag);
+        assert_int_equal(warnings.length, 0);
         assert_no_error(&diag);
         program = read_program(&arena, source_from_string(&arena, "new.s", text.bytes), mode);
     }

@@ -1,18 +1,12 @@
 /* The cases in rewrites/PASS.txt. Each goes through that pass alone, in every mode, and must give
- * the expected code, the expected remark and the same results. harness.h has the notation.
+ * the expected code, the expected remark and the same results. cases.h and harness.h have the
+ * notation.
  *
- *   == TITLE      starts a case
  *   live NAMES    what is read afterwards, beside EXEC, v1, v2 and v3
  *   on TARGETS    only on these
- *   says TEXT     a remark holds TEXT
- *   - LINE        only before the pass; "+ LINE" only after it; "  LINE" both */
-#include "base/file.h"
+ *   says TEXT     a remark holds TEXT */
+#include "tests/peephole/cases.h"
 #include "tests/peephole/harness.h"
-
-typedef struct {
-    const char *title, *live, *targets, *remark;
-    Text before, after;
-} Case;
 
 /* Every value of EXEC, VCC, $0, $1 and v1 < v2 in two lanes, one of each half in wave64. */
 static void assert_same_exhaustively(Arena *arena, Runner *before, Runner *after) {
@@ -55,35 +49,9 @@ static void check_case(const Pass *pass, const Case *test, Mode mode) {
 }
 
 static void check_in_every_mode(const Pass *pass, const Case *test) {
-    for (unsigned i = 0; i < MODE_COUNT && test->title; i++)
+    for (unsigned i = 0; i < MODE_COUNT; i++)
         if (!test->targets || string_in_list(test_mode(i).target->name, test->targets))
             check_case(pass, test, test_mode(i));
-}
-
-static void check_file(Arena *arena, const Pass *pass) {
-    Diag diag = {.arena = arena};
-    const char *path = arena_printf(arena, "tests/peephole/rewrites/%s.txt", pass->name);
-    const Source *file = file_read_source(arena, path, (Span){0}, &diag);
-    assert_no_error(&diag);
-    Case test = {0};
-    for (uint32_t number = 1; number <= file->line_starts.count; number++) {
-        size_t length;
-        const char *line = source_line(file, number, &length);
-        line = arena_strndup(arena, line, length);
-        if (string_starts_with(line, "== ")) {
-            check_in_every_mode(pass, &test);
-            test = (Case){line + 3, "", NULL, "", {.arena = arena}, {.arena = arena}};
-        } else if (string_starts_with(line, "live ")) test.live = line + 5;
-        else if (string_starts_with(line, "on ")) test.targets = line + 3;
-        else if (string_starts_with(line, "says ")) test.remark = line + 5;
-        else if (length) {
-            assert_true(test.title && strchr("-+ ", *line));
-            if (*line != '+') text_printf(&test.before, "%s\n", line + 1);
-            if (*line != '-') text_printf(&test.after, "%s\n", line + 1);
-        }
-    }
-    assert_non_null(test.title);
-    check_in_every_mode(pass, &test);
 }
 
 static void every_pass_has_its_cases(void **state) {
@@ -94,7 +62,9 @@ static void every_pass_has_its_cases(void **state) {
         void **slot = map_slot(&arena, &seen, (*pass)->name, strlen((*pass)->name));
         if (*slot) continue;
         *slot = &seen;
-        check_file(&arena, *pass);
+        Cases cases = read_cases(
+            &arena, arena_printf(&arena, "tests/peephole/rewrites/%s.txt", (*pass)->name));
+        VEC_FOR(test, &cases) check_in_every_mode(*pass, test);
     }
     arena_free(&arena);
 }

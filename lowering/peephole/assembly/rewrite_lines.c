@@ -42,8 +42,7 @@ static void take_entries(Entries *entries, const Instructions *code, uint32_t li
     while (entries->end < code->items + code->count && entries->end->line <= line) entries->end++;
 }
 
-/* The passes change nothing but these. */
-static bool is_equal(const Instruction *a, const Instruction *b) {
+bool is_as_it_was(const Instruction *a, const Instruction *b) {
     for (unsigned i = 0; i < MAX_SOURCES; i++)
         if (!operand_equal(a->src[i], b->src[i])) return false;
     return a->opcode == b->opcode && operand_equal(a->dst[0], b->dst[0]);
@@ -51,7 +50,7 @@ static bool is_equal(const Instruction *a, const Instruction *b) {
 
 static bool has_equal(Entries entries, const Instruction *wanted) {
     for (const Instruction *entry = entries.first; entry < entries.end; entry++)
-        if (is_equal(entry, wanted)) return true;
+        if (is_as_it_was(entry, wanted)) return true;
     return false;
 }
 
@@ -59,7 +58,7 @@ static bool is_unchanged(const Rewriter *rewriter) {
     Entries old = rewriter->old, new = rewriter->new;
     if (old.end - old.first != new.end - new.first) return false;
     while (old.first < old.end)
-        if (!is_equal(old.first++, new.first++)) return false;
+        if (!is_as_it_was(old.first++, new.first++)) return false;
     return true;
 }
 
@@ -73,7 +72,7 @@ static size_t copy_labels(Rewriter *rewriter) {
     size_t copied = 0;
     for (const Instruction *label = rewriter->old.first;
          label < rewriter->old.end && label->opcode == OP_label; label++) {
-        bool is_kept = kept < rewriter->new.end &&is_equal(kept, label);
+        bool is_kept = kept < rewriter->new.end &&is_as_it_was(kept, label);
         kept += is_kept;
         const char *name = rewriter->program->symbols.items[label->src[0].index].name;
         size_t start = skip_spaces(rewriter, copied);

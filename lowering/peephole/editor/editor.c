@@ -1,12 +1,12 @@
 #include "lowering/peephole/editor/editor.h"
 
-static bool is_opaque(const Instruction *instruction) {
+static bool is_opaque(const Editor *editor, const Instruction *instruction) {
     const OpcodeInfo *info = instruction_info(instruction);
     if (info->flags & (JUMPS | INDEXES_REGISTERS)) return true;
+    if (info->timing == TIMING_END) return editor->is_snippet;
     /* What is left are traps and their like, whose handlers can look at any register. */
     return info->format == FORMAT_SOPP && info->flags & HAS_EFFECT &&
-           !(info->flags & (IS_HINT | WRITES_MODE)) && info->timing != TIMING_END &&
-           info->timing != TIMING_BARRIER;
+           !(info->flags & (IS_HINT | WRITES_MODE)) && info->timing != TIMING_BARRIER;
 }
 
 /* What the hardware reads beyond what the simulator needs. */
@@ -23,6 +23,10 @@ static Scalars unnamed_reads(const Editor *editor, const Instruction *instructio
 
 static void find_effects(const Editor *editor, const Instruction *instruction, Facts *facts) {
     facts->reads = facts->writes = NO_SCALARS;
+    facts->opcode = instruction->opcode;
+    facts->has_symbol = false;
+    for (unsigned i = 0; i < MAX_SOURCES; i++)
+        facts->has_symbol |= instruction->src[i].kind == OPERAND_SYMBOL;
     if (instruction_is_note(instruction)) {
         if (instruction->opcode == OP_statement || instruction->opcode == OP_variable)
             facts->reads = scalars_of(editor->exec);
@@ -30,7 +34,7 @@ static void find_effects(const Editor *editor, const Instruction *instruction, F
     }
     Effects effects;
     instruction_effects(instruction, editor->mode.wave_size, &effects);
-    facts->is_opaque = is_opaque(instruction);
+    facts->is_opaque = is_opaque(editor, instruction);
     facts->reads = facts->is_opaque ? ALL_SCALARS : unnamed_reads(editor, instruction);
     for (unsigned i = 0; i < effects.read_count; i++)
         facts->reads = scalars_union(facts->reads, scalars_of(effects.reads[i]));
@@ -38,49 +42,53 @@ static void find_effects(const Editor *editor, const Instruction *instruction, F
         facts->writes = scalars_union(facts->writes, scalars_of(effects.writes[i]));
 }
 
-bool editor_open(Editor *editor, Compilation *compilation) {
+uint32_t editor_open(Editor *editor, Compilation *compilation) {
     Program *program = compilation->program;
     unsigned dwords = program->mode.wave_size / 32;
-    *editor = (Editor){.compilation = compilation,
-                       .mode = program->mode,
-                       .code = program->code.items,
-                       .count = (uint32_t)program->code.count,
-                       .exec = sgpr(REG_EXEC, dwords),
-                       .vcc = sgpr(REG_VCC, dwords)};
+    *editor =
+        (Editor){.compilation = compilation,
+                 .mode = program->mode,
+                 .code = program->code.items,
+                 .count = (uint32_t)program->code.count,
+                 .exec = sgpr(REG_EXEC, dwords),
+                 .vcc = sgpr(REG_VCC, dwords),
+                 .is_snippet = program->kernels.count && program->kernels.items[0].is_snippet};
     editor->facts = NEW_ARRAY(&editor->arena, Facts, editor->count + 1);
-    for (uint32_t at = 0; at < editor->count; at++)
+    editor->spoiled = NEW_ARRAY(&editor->arena, Scalars, editor->count + 1);
+    editor->before = NEW_ARRAY(&editor->arena, const Instruction *, editor->count + 1);
+    for (uint32_t at = 0; at < editor->count; at++) {
+        editor->facts[at] = (Facts){.target = NOWHERE, .first_branch = NOWHERE};
         find_effects(editor, &editor->code[at], &editor->facts[at]);
-    uint32_t culprit = layout_analyse(editor);
-    if (culprit != NOWHERE)
-        return editor_kept(editor, culprit,
-                           "this reaches code by its distance in bytes, so nothing may move");
-    liveness_compute(editor);
-    return true;
+    }
+    return layout_analyse(editor);
 }
 
 /* Closes the gaps, and then opens those for the insertions from the end, so all is done in place.
  */
 static void apply_edits(Editor *editor) {
     Program *program = editor->compilation->program;
-    size_t kept = 0, inserted = 0;
+    uint32_t kept = 0, inserted = 0;
     for (uint32_t at = 0; at < editor->count; at++) {
-        if (editor->facts[at].is_removed) {
-            if (editor->code[at].opcode == OP_label)
-                program->symbols.items[editor->code[at].src[0].index].section = SECTION_UNDEFINED;
-            continue;
+        const Facts *facts = &editor->facts[at];
+        if (facts->opcode == OP_label) {
+            Symbol *symbol = &program->symbols.items[editor->code[at].src[0].index];
+            symbol->section = facts->is_removed ? SECTION_UNDEFINED : SECTION_TEXT;
+            symbol->position = kept + inserted;
         }
-        inserted += editor->facts[at].before != NULL;
-        editor->facts[kept].before = editor->facts[at].before;
-        editor->code[kept++] = editor->code[at];
+        if (facts->is_removed) continue;
+        if (inserted || editor->before[at]) {
+            inserted += editor->before[at] != NULL;
+            editor->before[kept] = editor->before[at];
+        }
+        if (kept++ != at) editor->code[kept - 1] = editor->code[at];
     }
     program->code.count = kept + inserted;
     VEC_RESERVE(editor->compilation->arena, &program->code, program->code.count);
     for (Instruction *code = program->code.items; inserted;) {
         kept--;
         code[kept + inserted] = code[kept];
-        if (editor->facts[kept].before) code[kept + --inserted] = *editor->facts[kept].before;
+        if (editor->before[kept]) code[kept + --inserted] = *editor->before[kept];
     }
-    program_locate_labels(program);
 }
 
 bool editor_close(Editor *editor) {
@@ -94,21 +102,28 @@ bool editor_close(Editor *editor) {
 
 bool editor_run(Compilation *compilation, void (*edit)(Editor *editor)) {
     Editor editor;
-    if (editor_open(&editor, compilation)) edit(&editor);
+    if (editor_open(&editor, compilation) == NOWHERE) edit(&editor);
     return editor_close(&editor);
 }
 
 void editor_visit(Compilation *compilation, void (*visit)(Editor *editor, uint32_t at)) {
     Editor editor;
-    if (editor_open(&editor, compilation))
-        for (uint32_t at = 0; at < editor.count; at++)
-            if (!editor.facts[at].is_removed && !editor.facts[at].is_pinned) visit(&editor, at);
+    if (editor_open(&editor, compilation) == NOWHERE) {
+        liveness_compute(&editor);
+        for (uint32_t at = 0; at < editor.count; at++) {
+            const Facts *facts = &editor.facts[at];
+            Format format = opcode_info(facts->opcode)->format;
+            if ((format_is_salu(format) || format == FORMAT_SOPP) && !facts->is_removed &&
+                !facts->is_pinned)
+                visit(&editor, at);
+        }
+    }
     editor_close(&editor);
 }
 
 void editor_remove(Editor *editor, uint32_t at) {
     Facts *facts = &editor->facts[at];
-    facts->spoiled = scalars_union(facts->spoiled, facts->writes);
+    editor->spoiled[at] = scalars_union(editor->spoiled[at], facts->writes);
     facts->reads = facts->writes = NO_SCALARS;
     facts->is_removed = editor->has_changed = true;
 }
@@ -121,7 +136,7 @@ void editor_replace(Editor *editor, uint32_t at, Instruction instruction) {
     find_effects(editor, &instruction, facts);
     Scalars differing =
         scalars_union(scalars_minus(written, facts->writes), scalars_minus(facts->writes, written));
-    facts->spoiled = scalars_union(facts->spoiled, differing);
+    editor->spoiled[at] = scalars_union(editor->spoiled[at], differing);
     editor->has_changed = true;
 }
 
@@ -129,14 +144,14 @@ void editor_insert_before(Editor *editor, uint32_t at, Instruction instruction) 
     Facts *facts = &editor->facts[at], own = {0};
     instruction.line = editor->code[at].line;
     find_effects(editor, &instruction, &own);
-    facts->before = arena_copy(&editor->arena, &instruction, sizeof instruction);
+    editor->before[at] = arena_copy(&editor->arena, &instruction, sizeof instruction);
     facts->reads = scalars_union(own.reads, scalars_minus(facts->reads, own.writes));
     facts->writes = scalars_union(facts->writes, own.writes);
     editor->has_changed = true;
 }
 
 bool editor_is_plain_scalar(const Editor *editor, uint32_t at) {
-    const OpcodeInfo *info = instruction_info(&editor->code[at]);
+    const OpcodeInfo *info = opcode_info(editor->facts[at].opcode);
     const Facts *facts = &editor->facts[at];
     return format_is_salu(info->format) && !(info->flags & HAS_EFFECT) && !facts->is_removed &&
            !facts->is_pinned && !facts->is_opaque;
@@ -151,6 +166,7 @@ bool editor_remove_if_dead(Editor *editor, uint32_t at) {
 }
 
 static Span span_of(const Editor *editor, uint32_t at) {
+    if (!editor->compilation->options->remarks) return (Span){0};
     return program_span(editor->compilation->program, &editor->code[at]);
 }
 

@@ -10,14 +10,16 @@
 /* No search looks further than this many entries, which keeps every pass linear. */
 enum { SEARCH_WINDOW = 96 };
 
+/* An instruction is three times the size of this, so the sweeps over all the code read only this.
+ */
 typedef struct {
     Scalars reads, writes;
     Scalars live_after;
-    Scalars spoiled;           /* from here on, an edit has changed what these hold */
-    const Instruction *before; /* inserted above it; `reads` and `writes` are those of both */
-    uint32_t target;           /* the index of a branch's label, or NOWHERE */
-    uint32_t first_branch;     /* of a label: a branch to it, or NOWHERE */
-    uint32_t next_branch;      /* of a branch: another to the same label, or NOWHERE */
+    uint32_t target;       /* the index of a branch's label, or NOWHERE */
+    uint32_t first_branch; /* of a label: a branch to it, or NOWHERE */
+    uint32_t next_branch;  /* of a branch: another to the same label, or NOWHERE */
+    uint16_t opcode;
+    bool has_symbol : 1; /* among its sources */
     bool is_removed : 1;
     bool is_opaque : 1;   /* it may read or write any register */
     bool is_pinned : 1;   /* other code counts on its place */
@@ -33,19 +35,24 @@ typedef struct {
     Mode mode;
     Instruction *code;
     Facts *facts;
+    Scalars *spoiled;           /* from each entry on, an edit has changed what these hold */
+    const Instruction **before; /* inserted above it; its `reads` and `writes` are those of both */
     uint32_t count;
     Operand exec, vcc; /* as wide as the wave */
+    bool is_snippet;   /* a case can look at any register when it ends */
     bool has_changed;
 } Editor;
 
 /* editor.c */
-/* False, with a remark, for code that depends on its own addresses. Close it all the same. */
-bool editor_open(Editor *editor, Compilation *compilation);
+/* Returns NOWHERE, or an instruction that counts on the size of other code, so that nothing may be
+ * edited. Close it either way. Liveness is left for liveness_compute. */
+uint32_t editor_open(Editor *editor, Compilation *compilation);
 /* Applies the edits. True if there were any. */
 bool editor_close(Editor *editor);
-/* Calls `edit` between the two. */
+/* Calls `edit` between the two, if the code may be edited. */
 bool editor_run(Compilation *compilation, void (*edit)(Editor *editor));
-/* The same, with a call for each instruction that may be changed, from the first. */
+/* The same, with liveness, and a call for each scalar instruction or branch that may be changed,
+ * from the first. */
 void editor_visit(Compilation *compilation, void (*visit)(Editor *editor, uint32_t at));
 void editor_remove(Editor *editor, uint32_t at);
 /* The new instruction takes over the old one's line. Registers that both write must get the same
@@ -59,11 +66,11 @@ void editor_fired(Editor *editor, uint32_t at, const char *what);
 bool editor_kept(Editor *editor, uint32_t at, const char *why);
 
 static inline bool editor_is(const Editor *editor, uint32_t at, Opcode opcode) {
-    return at != NOWHERE && !editor->facts[at].is_removed && editor->code[at].opcode == opcode;
+    return at != NOWHERE && !editor->facts[at].is_removed && editor->facts[at].opcode == opcode;
 }
 static inline bool editor_falls_through(const Editor *editor, uint32_t at) {
     return editor->facts[at].is_removed ||
-           !opcode_has(editor->code[at].opcode, NEVER_FALLS_THROUGH);
+           !opcode_has(editor->facts[at].opcode, NEVER_FALLS_THROUGH);
 }
 /* A note that looks at EXEC when control passes it. */
 static inline bool editor_is_observer(const Editor *editor, uint32_t at) {

@@ -45,7 +45,7 @@ static bool link_labels(const Layout *layout, uint32_t at) {
     Facts *facts = layout->editor->facts;
     const Operand *target = instruction_branch_target(instruction);
     if (target && !is_written_label(layout->program, *target)) return false;
-    for (unsigned i = 0; i < MAX_SOURCES && instruction->opcode != OP_label; i++) {
+    for (unsigned i = 0; i < MAX_SOURCES; i++) {
         const Operand *source = &instruction->src[i];
         if (source->kind != OPERAND_SYMBOL) continue;
         uint32_t place = place_of(layout, source->index);
@@ -82,19 +82,20 @@ static void pin_runs(Editor *editor) {
     uint64_t clause_left = 0;
     bool is_indexing = false;
     for (uint32_t at = 0; at < editor->count; at++) {
-        const Instruction *instruction = &editor->code[at];
-        if (instruction_is_note(instruction)) continue;
-        editor->facts[at].is_pinned |= clause_left || is_indexing;
+        Opcode opcode = editor->facts[at].opcode;
+        if (opcode_info(opcode)->format == FORMAT_NOTE) continue;
+        if (clause_left || is_indexing) editor->facts[at].is_pinned = true;
         clause_left -= clause_left > 0;
-        if (instruction->opcode == OP_s_clause) clause_left = (instruction->src[0].value & 63) + 1;
-        if (instruction->opcode == OP_s_set_gpr_idx_on) is_indexing = true;
-        if (instruction->opcode == OP_s_set_gpr_idx_off) is_indexing = false;
+        if (opcode == OP_s_clause) clause_left = (editor->code[at].src[0].value & 63) + 1;
+        if (opcode == OP_s_set_gpr_idx_on) is_indexing = true;
+        if (opcode == OP_s_set_gpr_idx_off) is_indexing = false;
     }
 }
 
 static size_t word_length(const char *at) {
     size_t length = 0;
-    while (isalnum((unsigned char)at[length]) || (at[length] && strchr("_.$", at[length])))
+    while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '.' ||
+           at[length] == '$')
         length++;
     return length;
 }
@@ -118,27 +119,35 @@ static bool makes_gap(const char *directive) {
     return false;
 }
 
+/* The first entry below a line. */
+static uint32_t find_below(const Editor *editor, uint32_t line) {
+    uint32_t low = 0, high = editor->count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (editor->code[middle].line <= line) low = middle + 1;
+        else high = middle;
+    }
+    return low;
+}
+
 /* The Program leaves out most directives, but sizes, tables and debug information name labels. */
 static void read_directives(const Layout *layout) {
     Editor *editor = layout->editor;
     const Source *source = layout->program->assembly;
-    Map labels = {0};
-    for (uint32_t at = 0; at < editor->count; at++) {
-        if (editor->code[at].opcode != OP_label) continue;
-        const char *name = layout->program->symbols.items[editor->code[at].src[0].index].name;
-        if (*name) map_put_index(&editor->arena, &labels, name, strlen(name), at);
-    }
-    uint32_t below = 0;
+    Map named = {0};
     for (uint32_t line = 1; line <= source->line_starts.count; line++) {
         const char *at = find_directive(source->text + source->line_starts.items[line - 1]);
         if (!at) continue;
-        while (below < editor->count && editor->code[below].line <= line) below++;
-        editor->facts[below].follows_gap |= makes_gap(at);
+        if (makes_gap(at)) editor->facts[find_below(editor, line)].follows_gap = true;
         for (size_t length; *at && *at != '\n'; at += MAX(length, 1)) {
             length = word_length(at);
-            int64_t place = length ? map_get_index(&labels, at, length) : -1;
-            if (place >= 0) mark_label(layout, (uint32_t)place, true);
+            if (string_starts_with(at, ".L")) map_put_index(&editor->arena, &named, at, length, 0);
         }
+    }
+    for (uint32_t symbol = 0; named.count && symbol < layout->program->symbols.count; symbol++) {
+        const char *name = layout->program->symbols.items[symbol].name;
+        if (map_get_index(&named, name, strlen(name)) >= 0)
+            mark_label(layout, place_of(layout, symbol), true);
     }
 }
 
@@ -147,17 +156,20 @@ uint32_t layout_analyse(Editor *editor) {
     Layout layout = {editor, program,
                      NEW_ARRAY(&editor->arena, uint32_t, program->symbols.count + 1)};
     for (uint32_t at = 0; at < editor->count; at++) {
-        editor->facts[at].target = editor->facts[at].first_branch = NOWHERE;
-        if (editor->code[at].opcode != OP_label) continue;
+        if (editor->facts[at].opcode != OP_label) continue;
         uint32_t symbol = editor->code[at].src[0].index;
         layout.places[symbol] = at + 1;
         if (!string_starts_with(program->symbols.items[symbol].name, ".L"))
             mark_label(&layout, at, true);
     }
-    for (uint32_t at = 0; at < editor->count; at++)
-        if (!link_labels(&layout, at) ||
-            (editor->code[at].opcode == OP_s_getpc_b64 && !pin_address(editor, at)))
+    for (uint32_t at = 0; at < editor->count; at++) {
+        const Facts *facts = &editor->facts[at];
+        bool has_links =
+            facts->opcode != OP_label && (facts->has_symbol || opcode_has(facts->opcode, BRANCHES));
+        if ((has_links && !link_labels(&layout, at)) ||
+            (facts->opcode == OP_s_getpc_b64 && !pin_address(editor, at)))
             return at;
+    }
     pin_runs(editor);
     if (program->assembly) read_directives(&layout);
     return NOWHERE;

@@ -33,7 +33,7 @@ static Opcode opcode_for(const Editor *editor, MaskOp op, bool saves) {
 static MaskOp find_op(const Editor *editor, uint32_t at, bool saves) {
     if (at == NOWHERE || !editor_is_plain_scalar(editor, at)) return MASK_NONE;
     for (MaskOp op = MASK_MOV; op < MASK_OP_COUNT; op++)
-        if (editor->code[at].opcode == opcode_for(editor, op, saves)) return op;
+        if (editor->facts[at].opcode == opcode_for(editor, op, saves)) return op;
     return MASK_NONE;
 }
 

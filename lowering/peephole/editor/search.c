@@ -6,7 +6,7 @@ bool search_stops_at(const Editor *editor, uint32_t at) {
     if (facts->follows_gap) return true;
     return !facts->is_removed &&
            (facts->is_named || facts->is_opaque ||
-            opcode_has(editor->code[at].opcode, BRANCHES | NEVER_FALLS_THROUGH | WRITES_MODE));
+            opcode_has(facts->opcode, BRANCHES | NEVER_FALLS_THROUGH | WRITES_MODE));
 }
 
 static bool writes(const Editor *editor, uint32_t at, Operand registers) {
