@@ -43,7 +43,7 @@ static bool fit_launch(Arena *arena, Sample *sample, Diag *diag) {
 static bool load_case(Arena *arena, Input *input, const Options *options, const Tester *tester,
                       Sample *sample, Diag *diag) {
     const CaseEntry *entry = &input->entries.items[0];
-    CaseHeader header;
+    CaseHeader header = {0};
     Case test = {0};
     if (!case_read_header(arena, entry, &header, diag)) return false;
     const char *path = option_text(options, "--program");

@@ -1,5 +1,7 @@
 /* Which pass a failure points to. It labels the failure, and tells duplicates from new ones. */
 #include "cli/fuzz/tester.h"
+#include "cli/input/load.h"
+#include "difftest/bisect/bisect.h"
 
 /* The last optional pass without which all is well. */
 static const char *blame_own_pass(Arena *arena, const Tester *tester, const Sample *sample) {
@@ -18,8 +20,39 @@ static const char *blame_own_pass(Arena *arena, const Tester *tester, const Samp
     return blamed ? arena_strdup(arena, blamed) : NULL;
 }
 
+/* The first pass after which LLVM's MIR is wrong. */
+static const char *blame_llvm_pass(Arena *arena, const Tester *tester, const Sample *sample,
+                                   const Verdict *verdict) {
+    Arena scratch = {0};
+    Diag ignored = {.arena = &scratch};
+    CompileRequest compile = tester_request(sample);
+    compile.extra_flags = load_log_flags(&scratch, &tester->compiler);
+    CompileResult result;
+    Launch launch;
+    Bisection bisection = {0};
+    if (compiler_run(&scratch, &tester->compiler, &compile, &result, &ignored) &&
+        launch_copy(&scratch, &sample->launch, &launch, &ignored) &&
+        launch_fit(&scratch, &launch, verdict->kernel, &ignored)) {
+        BisectRequest request = {.log = source_from_string(&scratch, "log", result.log),
+                                 .assembly = verdict->program,
+                                 .kernel = verdict->kernel,
+                                 .launch = &launch,
+                                 .expected = &verdict->expected};
+        if (!bisect_log(&scratch, &request, &bisection, &ignored)) bisection = (Bisection){0};
+    }
+    const char *blamed = bisection.outcome == BISECT_PASS    ? arena_strdup(arena, bisection.pass)
+                         : bisection.outcome == BISECT_EARLY ? "isel-or-earlier"
+                                                             : NULL;
+    arena_free(&scratch);
+    return blamed;
+}
+
 const char *blame_pass(Arena *arena, const Tester *tester, const Sample *sample,
                        const Verdict *verdict) {
     if (verdict->outcome != OUTCOME_WRONG && verdict->outcome != OUTCOME_HANG) return NULL;
-    return tester->compiler.command ? NULL : blame_own_pass(arena, tester, sample);
+    if (!tester->compiler.command) return blame_own_pass(arena, tester, sample);
+    /* Any other command may not know LLVM's flags. */
+    return tester->compiler.kind == COMPILER_TEMPLATE
+               ? NULL
+               : blame_llvm_pass(arena, tester, sample, verdict);
 }

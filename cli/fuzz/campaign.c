@@ -136,8 +136,11 @@ static bool keep_failure(Campaign *c, Arena *arena, uint64_t number, Sample samp
     const char *pass = blame_pass(arena, tester, &sample, &verdict);
     Duplicates *group = join_group(c, verdict.outcome, verdict_signature(arena, &verdict), pass);
     if (!group) return true;
-    if (plan->reduces && outcome_is_failure(verdict.outcome))
+    if (plan->reduces && outcome_is_failure(verdict.outcome)) {
         tester_reduce(arena, tester, LONGEST_REDUCTION_SECONDS, NULL, &sample, &verdict);
+        /* A reduction may slide from one bug to another, and the report is of the small case. */
+        if (!tester_interrupted) pass = blame_pass(arena, tester, &sample, &verdict);
+    }
     if (!is_new_text(c, sample.text)) return true;
     const char *stem = make_stem(arena, plan, verdict.outcome, number, diag);
     Text report = {.arena = arena};

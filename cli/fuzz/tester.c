@@ -28,14 +28,18 @@ double tester_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+CompileRequest tester_request(const Sample *sample) {
+    return (CompileRequest){.path = sample->path,
+                            .text = sample->text,
+                            .mode = sample->mode,
+                            .options = sample->options,
+                            .cancel = &tester_interrupted};
+}
+
 static Outcome compile(void *context, Arena *arena, const Sample *sample, Program **program,
                        Diag *diag) {
     const Tester *tester = context;
-    CompileRequest request = {.path = sample->path,
-                              .text = sample->text,
-                              .mode = sample->mode,
-                              .options = sample->options,
-                              .cancel = &tester_interrupted};
+    CompileRequest request = tester_request(sample);
     CompileResult result;
     if (!compiler_run(arena, &tester->compiler, &request, &result, diag))
         return result.status == COMPILE_UNLINKED  ? OUTCOME_UNSUPPORTED

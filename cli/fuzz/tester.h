@@ -16,6 +16,7 @@ bool tester_init(Arena *arena, const Options *options, Tester *tester, Diag *dia
 extern atomic_bool tester_interrupted;
 void tester_catch_interrupts(void);
 double tester_seconds(void);
+CompileRequest tester_request(const Sample *sample);
 
 /* Applies --target and --wave, and leaves open what neither they nor `mode` give. */
 bool tester_read_mode(const Options *options, Mode *mode, Diag *diag);

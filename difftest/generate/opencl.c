@@ -8,7 +8,7 @@ static void settle_features(Writer *w) {
         unsigned percent;
     } kept[] = {{CONSTRUCT_LOCAL, 35},    {CONSTRUCT_ATOMIC, 40},  {CONSTRUCT_PART_WORD_ATOMIC, 20},
                 {CONSTRUCT_VOTE, 50},     {CONSTRUCT_SCAN, 25},    {CONSTRUCT_SHUFFLE, 30},
-                {CONSTRUCT_KILL, 20},     {CONSTRUCT_QUAD, 15},    {CONSTRUCT_LIBRARY, 30},
+                {CONSTRUCT_KILL, 20},     {CONSTRUCT_QUAD, 15},    {CONSTRUCT_LIBRARY, 80},
                 {CONSTRUCT_DIVISION, 50}, {CONSTRUCT_ARRAY, 50},   {CONSTRUCT_POINTER, 40},
                 {CONSTRUCT_FLOAT, 60},    {CONSTRUCT_BUILTIN, 60}, {CONSTRUCT_TWO_DIMENSIONS, 20}};
     Draw *draw = w->draw;
@@ -17,6 +17,7 @@ static void settle_features(Writer *w) {
         if (!draw_percent(draw, kept[i].percent)) weights[kept[i].construct] = 0;
     for (Construct each = CONSTRUCT_IF; each <= CONSTRUCT_BOOLEAN; each++)
         if (!weights[each] && draw_percent(draw, each == CONSTRUCT_IF ? 90 : 40)) weights[each] = 1;
+    if (weights[CONSTRUCT_QUAD] && draw_percent(draw, 50)) weights[CONSTRUCT_KILL] = 2;
     if (draw->is_portable) weights[CONSTRUCT_KILL] = weights[CONSTRUCT_QUAD] = 0;
     /* Lanes that die would miss a barrier, and helpers would read what they never stored. */
     if (weights[CONSTRUCT_KILL] || weights[CONSTRUCT_QUAD]) weights[CONSTRUCT_LOCAL] = 0;

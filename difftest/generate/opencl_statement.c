@@ -67,6 +67,13 @@ static void assignment(Writer *w) {
     writer_add(w, ";");
 }
 
+/* A boolean that changes on every trip, and is read after the loop, needs a merge at each exit. */
+static void change_boolean(Writer *w) {
+    static const char *const changes[] = {"^= true", "^= true", "= $B", "^= $b"};
+    Place place = choose_target(w, SCALAR_BOOL, true);
+    writer_line(w, "%s %s;", place.text, DRAW_ONE_OF(w->draw, changes));
+}
+
 static void declaration(Writer *w) {
     Scalar type = writer_choose_type(w);
     writer_declare(w, type, draw_percent(w->draw, 30) ? SPREAD_UNIFORM : SPREAD_DIVERGENT);
@@ -312,6 +319,7 @@ static void open_loop(Writer *w) {
     Scope outer = open_loop_body(w, loop, false);
     w->context.continue_guard = arena_printf(w->draw->arena, "%s < %u", loop.counter, loop.limit);
     writer_line(w, "%s++;", loop.counter);
+    if (draw_construct(w->draw, CONSTRUCT_BOOLEAN, 50)) change_boolean(w);
     writer_statements(w, 1 + draw_below(w->draw, 2));
     if (draw_construct(w->draw, CONSTRUCT_CONTINUE, 70)) {
         writer_line(w, "if (%s < ($u & %u)) continue;", loop.counter, loop.limit);
@@ -390,9 +398,11 @@ static void collective(Writer *w) {
 }
 
 static void kill_lanes(Writer *w) {
-    writer_line(w, "%s($b || $b);",
+    const char *keeps = draw_percent(w->draw, 50) ? "$b || $b" : "$b";
+    writer_line(w, "%s(%s);",
                 writer_has(w, CONSTRUCT_QUAD) && draw_percent(w->draw, 60) ? "amdgcn_wqm_demote"
-                                                                           : "amdgcn_kill");
+                                                                           : "amdgcn_kill",
+                keeps);
 }
 
 enum { NESTS = 1, LOOPS = 2, IN_KERNEL = 4, CONVERGED = 8, IN_LOOP = 16, CALLS = 32 };
@@ -406,6 +416,7 @@ static const struct {
     {CONSTRUCT_PLAIN, 2, 0, declaration},
     {CONSTRUCT_PLAIN, 5, IN_LOOP, guarded_jump},
     {CONSTRUCT_RETURN, 1, 0, guarded_jump},
+    {CONSTRUCT_BOOLEAN, 3, IN_LOOP, change_boolean},
     {CONSTRUCT_IF, 8, NESTS, if_statement},
     {CONSTRUCT_SWITCH, 2, NESTS, switch_statement},
     {CONSTRUCT_FOR, 3, NESTS | LOOPS, for_loop},

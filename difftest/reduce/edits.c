@@ -236,6 +236,9 @@ static size_t visit_control(Finder *f, size_t first, size_t limit) {
     if (is(f, first, "if") && end < limit && is(f, end, "else")) {
         end = visit_body(f, end + 1, limit, bodies[1]);
         add_keeping(f, EDIT_STATEMENTS, then_end, end, 0, 0);
+        add_edit(f, EDIT_STATEMENTS,
+                 replacing(f, open, then_end + 1,
+                           arena_printf(f->arena, "(!%s)", text_of(f, open, close + 1))));
         add_keeping(f, EDIT_STATEMENTS, first, end, bodies[1][0], bodies[1][1]);
     }
     add_keeping(f, EDIT_STATEMENTS, first, end, bodies[0][0], bodies[0][1]);

@@ -1,0 +1,74 @@
+/* The meaning of LLVM IR. The answers are worked out from the Language Reference. */
+#include "base/bits.h"
+#include "difftest/llvm/module.h"
+#include "tests/support/support.h"
+
+/* Each body leaves %r, an i32, which two work-items store; %t is their number. */
+static const struct {
+    const char *body;
+    uint32_t result;
+    const char *error;
+} rows[] = {
+    {"%r = sdiv i32 -7, 2", 0xfffffffd, NULL},
+    {"%r = srem i32 -7, 2", 0xffffffff, NULL},
+    {"%r = udiv i32 -7, 2", 0x7ffffffc, NULL},
+    {"%a = ashr i8 -128, 7\n%r = zext i8 %a to i32", 255, NULL},
+    {"%a = icmp slt i1 true, false\n%r = sext i1 %a to i32", 0xffffffff, NULL},
+    {"%a = mul i64 4294967297, 4294967297\n%b = lshr i64 %a, 32\n%r = trunc i64 %b to i32", 2,
+     NULL},
+    {"%r = tail call noundef range(i32 -4, 9) i32 @llvm.smin.i32(i32 -3, i32 2) #1", 0xfffffffd,
+     NULL},
+    {"%a = shl i32 1, 32\n%r = select i1 false, i32 %a, i32 5", 5, NULL},
+    {"%r = add nsw i32 -1, 1, !dbg !4", 0, NULL},
+    {"br label %l\nl:\n%r = phi i32 [1, %0], [%b, %l]\n%b = phi i32 [2, %0], [%r, %l]\n"
+     "%c = icmp eq i32 %r, 1\nbr i1 %c, label %l, label %e\ne:",
+     2, NULL},
+    {"%r = add nuw i32 -1, 1", 0, "poison"},
+    {"%r = shl nsw i32 1, 31", 0, "poison"},
+    {"%r = lshr exact i32 3, 1", 0, "poison"},
+    {"%r = or disjoint i32 3, 1", 0, "poison"},
+    {"%r = freeze i32 undef", 0, "poison"},
+    {"%r = udiv i32 1, %t", 0, "divide by zero"},
+    {"%r = sdiv i32 -2147483648, -1", 0, "overflow"},
+    {"%r = add i32 0, 0\nbr i1 poison, label %e, label %e\ne:", 0, "branches on undef"},
+    {"%r = load i32, ptr addrspace(1) %out, align 4", 0, "races"},
+    {"%q = getelementptr i8, ptr addrspace(1) %out, i64 8\n%r = load i32, ptr addrspace(1) %q", 0,
+     "outside its buffer"},
+    {"%r = add i32 0, 0\nbr label %l\nl:\nbr i1 true, label %l, label %e\ne:", 0, "step limit"},
+    {"%r = add i32 %s, 0\n%s = add i32 0, 0", 0, "does not dominate"},
+    {"%r = add i32 %s, 0", 0, "never defined"},
+    {"%r = fptoui float 1.0 to i32", 0, "but found 'fptoui'"},
+};
+
+static void each_row_has_its_meaning(void **state) {
+    (void)state;
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        Arena arena = {0};
+        Diag diag = {.arena = &arena};
+        const char *text =
+            arena_printf(&arena,
+                         "define amdgpu_kernel void @k(ptr addrspace(1) %%out) #0 {\n"
+                         "%%t = call i32 @llvm.amdgcn.workitem.id.x()\n%s\n"
+                         "%%p = getelementptr i32, ptr addrspace(1) %%out, i32 %%t\n"
+                         "store i32 %%r, ptr addrspace(1) %%p, align 4\nret void\n}",
+                         rows[i].body);
+        uint8_t out[8] = {0};
+        Launch launch = {1, {2, 1, 1}, {2, 1, 1}, .max_steps = 1000};
+        VEC_PUSH(&arena, &launch.arguments,
+                 {PARAMETER_BUFFER, "out", ELEMENT_UINT, out, .size = 8});
+        const LlFunction *function =
+            ll_read(&arena, source_from_string(&arena, "row.ll", text), "k", &diag);
+        if (function) ll_run(&arena, function, &launch, &diag);
+        if (!rows[i].error) {
+            assert_no_error(&diag);
+            assert_int_equal(load_bytes(out + 4, 4), rows[i].result);
+        } else if (!diag.message || !strstr(diag.message, rows[i].error))
+            fail_msg("%s: %s", rows[i].body, diag.message ? diag.message : "no error");
+        arena_free(&arena);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(each_row_has_its_meaning)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
