@@ -1,8 +1,8 @@
 /* The YAML of an .amdgpu_metadata block: each kernel's parameters and work-group limits. */
 #include "isa/text/read/reader.h"
+#include "isa/text/yaml.h"
 
 #include <stdlib.h>
-#include <yaml.h>
 
 enum { MAX_KERNARG_BYTES = 1 << 20 };
 
@@ -118,6 +118,9 @@ static bool read_kernels(Metadata *m) {
 bool read_metadata(Reader *reader, const char *end) {
     while (end > reader->at && end[-1] != '\n') end--;
     Metadata metadata = {.reader = reader};
+    yaml_mark_t place = {0};
+    const char *problem = yaml_check_limits(reader->at, (size_t)(end - reader->at), &place);
+    if (problem) return reject(&metadata, place, problem);
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         return reject(&metadata, (yaml_mark_t){0}, "out of memory");
