@@ -87,19 +87,13 @@ void progress_end(void) {
     pthread_mutex_unlock(&progress.lock);
 }
 
-static bool note_group(void *context, const Group *group) {
-    (void)context;
-    progress.latest_group = group->number;
-    return true;
-}
-
-void progress_watch(Arena *arena, const Launch *launch, RunOptions *run) {
-    if (!progress.has_thread || run->threads > 1) return; /* an observer would cost the threads */
+void progress_watch(const Launch *launch, RunOptions *run) {
+    if (!progress.has_thread) return;
     pthread_mutex_lock(&progress.lock);
     progress.groups = launch_group_count(launch);
     progress.latest_group = 0;
     pthread_mutex_unlock(&progress.lock);
-    VEC_PUSH(arena, &run->observers, {.group_started = note_group});
+    run->latest_group = &progress.latest_group;
 }
 
 bool progress_is_shown(void) {

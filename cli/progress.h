@@ -9,6 +9,6 @@
 void progress_begin(const char *path, size_t index, size_t count);
 void progress_end(void);
 /* Has the line count the work-groups of the run that is about to start. */
-void progress_watch(Arena *arena, const Launch *launch, RunOptions *run);
+void progress_watch(const Launch *launch, RunOptions *run);
 /* Safe in a signal handler. */
 bool progress_is_shown(void);

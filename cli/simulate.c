@@ -27,7 +27,7 @@ static bool run_job(Arena *arena, const Job *job, RunOptions *run, RunResult *re
     if (!dispatch || (option_find(&job->options, "--check") &&
                       !check_attach(arena, dispatch, run, checked, diag)))
         return false;
-    progress_watch(arena, &job->test.launch, run);
+    progress_watch(&job->test.launch, run);
     if (!run_dispatch(arena, dispatch, run, result, diag)) return false;
     bool finished = !result->findings.count && result->first_wave;
     VEC_FOR(fault, &result->findings) VEC_PUSH(arena, checked, *fault);
