@@ -80,7 +80,8 @@ static void visit(Editor *editor, uint32_t write) {
 }
 
 static void run(Compilation *compilation) {
-    editor_visit(compilation, visit);
+    if (compilation->options->remarks || !compilation->program->mode.target->cmpx_writes_mask)
+        editor_visit(compilation, visit);
 }
 
 const Pass fuse_cmpx_pass = {"fuse-cmpx", run, PASS_OPTIMIZING,

@@ -79,7 +79,8 @@ static void visit(Editor *editor, uint32_t flip) {
 }
 
 static void run(Compilation *compilation) {
-    editor_visit(compilation, visit);
+    if (code_has(compilation, OP_s_or_saveexec_b32, OP_s_or_saveexec_b64))
+        editor_visit(compilation, visit);
 }
 
 const Pass fuse_else_pass = {"fuse-else", run, PASS_OPTIMIZING,

@@ -138,7 +138,8 @@ static void visit(Editor *editor, uint32_t at) {
 }
 
 static void run(Compilation *compilation) {
-    editor_visit(compilation, visit);
+    if (compilation->options->remarks || code_has(compilation, OP_v_cmp_ne_u32, OP_v_cmp_ne_i32))
+        editor_visit(compilation, visit);
 }
 
 const Pass negated_condition_pass = {

@@ -106,7 +106,8 @@ static void remove_skips(Editor *editor) {
 }
 
 static void run(Compilation *compilation) {
-    editor_run(compilation, remove_skips);
+    if (code_has(compilation, OP_s_cbranch_execz, OP_s_cbranch_execz))
+        editor_run(compilation, remove_skips);
 }
 
 const Pass remove_skips_pass = {"remove-skips", run, PASS_OPTIMIZING,

@@ -57,7 +57,8 @@ static void visit(Editor *editor, uint32_t branch) {
 }
 
 static void run(Compilation *compilation) {
-    editor_visit(compilation, visit);
+    if (code_has(compilation, OP_s_cbranch_vccz, OP_s_cbranch_vccnz))
+        editor_visit(compilation, visit);
 }
 
 const Pass vcc_branch_pass = {"vcc-branch", run, PASS_OPTIMIZING,

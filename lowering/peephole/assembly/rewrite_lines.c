@@ -132,6 +132,9 @@ void rewrite_lines(Text *text, const Program *old, const Program *program) {
                          .bare = {.arena = &scratch},
                          .old.end = old->code.items,
                          .new.end = program->code.items};
+    /* Room for it all at once, since each doubling would leave its old copy in the arena. */
+    text->bytes = vec_grow(text->arena, text->bytes, &text->capacity,
+                           text->length + source->length + source->length / 8 + 1, 1);
     for (uint32_t line = 1; line <= source->line_starts.count; line++) {
         rewriter.line = source_line(source, line, &rewriter.length);
         blank_comments(&rewriter);

@@ -42,6 +42,12 @@ static void find_effects(const Editor *editor, const Instruction *instruction, F
         facts->writes = scalars_union(facts->writes, scalars_of(effects.writes[i]));
 }
 
+bool code_has(const Compilation *compilation, Opcode one, Opcode other) {
+    VEC_FOR(instruction, &compilation->program->code)
+        if (instruction->opcode == one || instruction->opcode == other) return true;
+    return false;
+}
+
 uint32_t editor_open(Editor *editor, Compilation *compilation) {
     Program *program = compilation->program;
     unsigned dwords = program->mode.wave_size / 32;
@@ -56,7 +62,12 @@ uint32_t editor_open(Editor *editor, Compilation *compilation) {
     editor->facts = NEW_ARRAY(&editor->arena, Facts, editor->count + 1);
     editor->spoiled = NEW_ARRAY(&editor->arena, Scalars, editor->count + 1);
     editor->before = NEW_ARRAY(&editor->arena, const Instruction *, editor->count + 1);
+    if (program->assembly)
+        editor->has_instruction =
+            NEW_ARRAY(&editor->arena, bool, program->assembly->line_starts.count + 1);
     for (uint32_t at = 0; at < editor->count; at++) {
+        if (program->assembly && !instruction_is_note(&editor->code[at]))
+            editor->has_instruction[editor->code[at].line] = true;
         editor->facts[at] = (Facts){.target = NOWHERE, .first_branch = NOWHERE};
         find_effects(editor, &editor->code[at], &editor->facts[at]);
     }

@@ -37,6 +37,7 @@ typedef struct {
     Facts *facts;
     Scalars *spoiled;           /* from each entry on, an edit has changed what these hold */
     const Instruction **before; /* inserted above it; its `reads` and `writes` are those of both */
+    bool *has_instruction;      /* by line of the assembly, if there is one */
     uint32_t count;
     Operand exec, vcc; /* as wide as the wave */
     bool is_snippet;   /* a case can look at any register when it ends */
@@ -44,6 +45,8 @@ typedef struct {
 } Editor;
 
 /* editor.c */
+/* Whether the code has either opcode. A pass that needs one asks first, to save the tables. */
+bool code_has(const Compilation *compilation, Opcode one, Opcode other);
 /* Returns NOWHERE, or an instruction that counts on the size of other code, so that nothing may be
  * edited. Close it either way. Liveness is left for liveness_compute. */
 uint32_t editor_open(Editor *editor, Compilation *compilation);

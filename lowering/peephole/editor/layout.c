@@ -136,6 +136,7 @@ static void read_directives(const Layout *layout) {
     const Source *source = layout->program->assembly;
     Map named = {0};
     for (uint32_t line = 1; line <= source->line_starts.count; line++) {
+        if (editor->has_instruction[line]) continue;
         const char *at = find_directive(source->text + source->line_starts.items[line - 1]);
         if (!at) continue;
         if (makes_gap(at)) editor->facts[find_below(editor, line)].follows_gap = true;

@@ -14,12 +14,12 @@ typedef struct {
 
 /* Empty unless the operand is a scalar register. */
 static inline Scalars scalars_of(Operand operand) {
-    Scalars set = NO_SCALARS;
-    if (operand.kind != OPERAND_SGPR || operand.index == REG_NULL) return set;
+    if (operand.kind != OPERAND_SGPR || operand.index == REG_NULL || operand.index > REG_SCC)
+        return NO_SCALARS;
     uint32_t first = operand.index == REG_SCC ? REG_NULL : operand.index;
-    for (uint32_t bit = first; bit < first + operand.dwords && bit < REG_SCC; bit++)
-        *(bit < 64 ? &set.low : &set.high) |= UINT64_C(1) << bit % 64;
-    return set;
+    uint64_t bits = (UINT64_C(1) << operand.dwords) - 1;
+    if (first >= 64) return (Scalars){0, bits << (first - 64)};
+    return (Scalars){bits << first, first ? bits >> (64 - first) : 0};
 }
 static inline Scalars scalars_union(Scalars a, Scalars b) {
     return (Scalars){a.low | b.low, a.high | b.high};
