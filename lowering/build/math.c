@@ -62,6 +62,25 @@ static Node *multiply_high(const Cursor *at, const Type *type, Node *a, Node *b)
     return ir_shift(at, type->is_signed ? IR_ASHR : IR_LSHR, ir_multiply(at, a, b), 8 * type->size);
 }
 
+/* The sum is made twice as wide. It fits if its high half only repeats the low half's sign. */
+static Node *saturating_multiply_add(const Cursor *at, const Type *type, Node *a, Node *b,
+                                     Node *c) {
+    Node *low = ir_binary(at, IR_ADD, ir_multiply(at, a, b), c),
+         *most = build_limit(at, type, true);
+    if (type->size < 4) {
+        low = ir_extreme(at, low, most, type->is_signed, false);
+        return ir_extreme(at, low, build_limit(at, type, false), type->is_signed, true);
+    }
+    Node *carry = build_cast(at, &type_bool, type, ir_compare(at, IF_LESS, low, c));
+    Node *high = ir_binary(at, IR_ADD, multiply_high(at, type, a, b), carry);
+    if (!type->is_signed)
+        return ir_select(at, ir_compare(at, IF_EQUAL, high, build_limit(at, type, false)), low,
+                         most);
+    high = ir_binary(at, IR_ADD, high, ir_sign(at, c));
+    Node *fits = ir_compare(at, IF_EQUAL, high, ir_sign(at, low));
+    return ir_select(at, fits, low, ir_bitwise(at, IR_XOR, ir_sign(at, high), most));
+}
+
 /* The built-ins that look at a value's bits, and give a count or a pattern. */
 static Node *build_bits(const Cursor *at, Builtin builtin, const Type *type, Node *a, Node *b) {
     unsigned width = 8 * type->size;
@@ -96,6 +115,7 @@ static Node *build_integer(const Cursor *at, Builtin builtin, const Type *type, 
         return ir_binary(at, IR_SUB, c, extreme(at, type, a, b, false));
     case BUILTIN_ADD_SAT: return saturating(at, type, IR_ADD, a, b);
     case BUILTIN_SUB_SAT: return saturating(at, type, IR_SUB, a, b);
+    case BUILTIN_MAD_SAT: return saturating_multiply_add(at, type, a, b, c);
     case BUILTIN_HADD:
     case BUILTIN_RHADD: return average(at, type, builtin == BUILTIN_RHADD, a, b);
     case BUILTIN_MUL_HI: return multiply_high(at, type, a, b);

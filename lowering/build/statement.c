@@ -6,7 +6,8 @@ enum { LONGEST_UNROLLED_CLEARING = 32 };
 static void build_statement(Builder *b, const Stmt *statement);
 
 static void build_list(Builder *b, const Stmt *first) {
-    for (; first; first = first->next) build_statement(b, first);
+    for (; first && !diag_failed(b->compilation->diag); first = first->next)
+        build_statement(b, first);
 }
 
 static void end_scope(Builder *b, const Stmt *first) {
@@ -29,16 +30,17 @@ static void set_first_value(Builder *b, const Variable *variable, const Type *ty
 static void clear_array(Builder *b, const Variable *variable) {
     uint32_t first = (uint32_t)b->frame->values[variable->slot]->bits,
              size = (uint32_t)align_up(variable->type->size, 4);
+    Node *filler = ir_int(&b->at, type_filler(variable->type) * 0x01010101U);
     if (size / 4 <= LONGEST_UNROLLED_CLEARING) {
         for (uint32_t offset = 0; offset < size; offset += 4)
-            set_first_value(b, variable, &type_uint, offset, ir_int(&b->at, 0));
+            set_first_value(b, variable, &type_uint, offset, filler);
         return;
     }
     OpenRegion done = region_open(b, IR_BLOCK, NULL, (Assigned){0}, AS_VOID),
                again = region_open(b, IR_LOOP, NULL, (Assigned){0}, AS_I32);
     Node *address = again.node->region->phis.items[0];
     again.node->region->entry[0] = ir_int(&b->at, first);
-    build_store(b, &type_uint, address, ir_int(&b->at, 0));
+    build_store(b, &type_uint, address, filler);
     Node *next = ir_binary(&b->at, IR_ADD, address, ir_int(&b->at, 4));
     region_exit(b, &done, ir_compare(&b->at, IF_EQUAL, next, ir_int(&b->at, first + size)), NULL,
                 ROLE_LOOP_TEST);
@@ -56,6 +58,7 @@ static void build_declaration(Builder *b, const Stmt *statement) {
     else if (count && count * type_innermost(variable->type)->size < variable->type->size)
         clear_array(b, variable);
     VEC_FOR(initializer, &statement->initializers) {
+        if (diag_failed(b->compilation->diag)) return;
         Node *value = build_expression(b, initializer->value);
         build_at(b, statement->span);
         set_first_value(b, variable, initializer->value->type, initializer->offset, value);
@@ -249,7 +252,7 @@ Node *build_call(Builder *b, const Function *function, Node *const *arguments) {
         if (i < function->parameter_count)
             set_first_value(b, variable, variable->type, 0, arguments[i]);
     }
-    if (!diag_failed(b->compilation->diag)) build_list(b, function->body);
+    build_list(b, function->body);
     region_exit(b, frame.on_return, NULL, NULL, ROLE_NONE);
     b->frame = caller;
     b->scratch_top = scratch_top;

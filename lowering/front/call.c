@@ -137,6 +137,20 @@ static Expr *call_builtin(Call *call, Builtin builtin, const char *signature) {
     return new_builtin(call, builtin, letter_type(signature[0], shared));
 }
 
+/* A float that an integer is rounded to, other than to the nearest. */
+static Expr *call_directed_rounding(const Call *call, Rounding rounding) {
+    Parser *p = call->p;
+    Call helper = *call;
+    bool is_signed = call->arguments.items[0]->type->is_signed;
+    VEC_PUSH(p->front->scratch, &helper.arguments,
+             expr_constant(p, &type_bool, rounding == ROUND_UP, call->name->span));
+    if (is_signed)
+        VEC_PUSH(p->front->scratch, &helper.arguments,
+                 expr_constant(p, &type_bool, rounding == ROUND_DOWN, call->name->span));
+    return call_function(
+        &helper, parse_library_function(p, is_signed ? "__long_to_float" : "__ulong_to_float"));
+}
+
 /* as_T, and convert_T with _sat and a rounding mode. NULL for any other name. */
 static Expr *call_conversion(Call *call) {
     static const char *const roundings[] = {"_rtz", "_rte", "_rtp", "_rtn"};
@@ -168,8 +182,10 @@ static Expr *call_conversion(Call *call) {
     Rounding rounding = ROUND_TO_ZERO;
     while (*suffix && rounding <= ROUND_DOWN && !string_equal(suffix, roundings[rounding]))
         rounding++;
-    if (rounding > ROUND_DOWN || (type == &type_float && *suffix && rounding != ROUND_TO_EVEN))
-        return NULL;
+    if (rounding > ROUND_DOWN) return NULL;
+    if (type == &type_float && *suffix && rounding != ROUND_TO_EVEN &&
+        type_is_integer(operand->type))
+        return call_directed_rounding(call, rounding);
     Expr *expr = new_builtin(call, saturates ? BUILTIN_CONVERT_SAT : BUILTIN_CONVERT, type);
     expr->rounding = rounding;
     return expr;
@@ -186,6 +202,25 @@ static Expr *call_clang_atomic(Call *call) {
         if (string_equal(strrchr(name, '_') + 1, clang_atomics[i].operation))
             return call_builtin(call, clang_atomics[i].builtin, has_order ? "T:QTx" : "T:QT");
     return NULL;
+}
+
+/* Clang's own lane reads take an int, whatever they are given, and so does OpenCL's ballot. */
+static const char *signature_of(const Call *call, Builtin builtin) {
+    bool is_clangs = string_starts_with(call->name->text, "__builtin_");
+    if (is_clangs && builtin == BUILTIN_READ_FIRST_LANE) return "i:i";
+    if (is_clangs && builtin == BUILTIN_BROADCAST) return "i:iu";
+    if (!is_clangs && builtin == BUILTIN_BALLOT && call->arguments.count == 1)
+        call->arguments.items[0] = expr_convert(call->p, call->arguments.items[0], &type_int);
+    return builtins[builtin].signature;
+}
+
+/* One that gives a second result through a pointer has a form for each address space. */
+static Function *find_in_library(const Call *call, const char *name) {
+    const Type *last = call->arguments.count ? VEC_LAST(&call->arguments)->type : &type_void;
+    Function *function = parse_library_function(call->p, name);
+    if (function || last->kind != C_POINTER) return function;
+    return parse_library_function(call->p, arena_printf(call->p->front->scratch, "__%s_%s", name,
+                                                        address_space_name(last->base->space)));
 }
 
 static noreturn void report_unknown(const Call *call) {
@@ -223,11 +258,11 @@ Expr *expr_call(Parser *p, const Token *name, Exprs arguments) {
                             : name->text;
     for (Builtin builtin = 0; builtin < COUNT_OF(builtins); builtin++)
         if (string_in_list(plain, builtins[builtin].names))
-            return call_builtin(&call, builtin, builtins[builtin].signature);
+            return call_builtin(&call, builtin, signature_of(&call, builtin));
     Expr *expr = call_conversion(&call);
     if (!expr) expr = call_clang_atomic(&call);
     if (expr) return expr;
-    Function *function = parse_library_function(p, plain);
+    Function *function = find_in_library(&call, plain);
     if (!function) report_unknown(&call);
     return call_function(&call, function);
 }

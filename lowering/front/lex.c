@@ -11,21 +11,28 @@ static size_t continuation_length(const char *at) {
     return at[0] == '\\' && at[1 + spaces] == '\n' ? spaces + 2 : 0;
 }
 
-/* Of white space, a comment or a joined line, but not of a line's end. */
-static size_t blank_length(Front *front, const Source *source, const char *at) {
-    if (at[0] == '/' && at[1] == '/') {
-        const char *end = at;
-        while (*end && *end != '\n') end += MAX(continuation_length(end), 1);
-        return (size_t)(end - at);
+/* The text with its continued lines joined, which comes before tokens are told apart. */
+static const char *join_lines(Arena *arena, const Source *source) {
+    if (!strchr(source->text, '\\')) return source->text;
+    Text joined = {.arena = arena};
+    for (const char *at = source->text; *at; at += MAX(continuation_length(at), 1))
+        if (!continuation_length(at)) text_add_char(&joined, *at);
+    return text_string(&joined);
+}
+
+/* Where the source has got to, after `length` more characters of the joined text. */
+static const char *advance(const char *at, size_t length) {
+    for (;; at++, length--) {
+        while (continuation_length(at)) at += continuation_length(at);
+        if (!length) return at;
     }
-    if (at[0] == '/' && at[1] == '*') {
-        const char *end = strstr(at + 2, "*/");
-        if (!end)
-            front_error(front, span_at(source, (size_t)(at - source->text), 2),
-                        "this comment never ends");
-        return (size_t)(end - at) + 2;
-    }
-    return *at != '\n' && isspace((unsigned char)*at) ? 1 : continuation_length(at);
+}
+
+/* Of white space or a comment. A comment that never ends is not one. */
+static size_t blank_length(const char *at) {
+    if (at[0] == '/' && at[1] == '/') return strcspn(at, "\n");
+    const char *end = at[0] == '/' && at[1] == '*' ? strstr(at + 2, "*/") : NULL;
+    return end ? (size_t)(end - at) + 2 : isspace((unsigned char)*at) != 0;
 }
 
 static size_t punctuator_length(const char *at) {
@@ -69,8 +76,9 @@ static size_t token_length(const char *at, TokenKind *kind) {
 Tokens lex(Front *front, const Source *source) {
     Tokens tokens = {0};
     Token token = {.starts_line = true};
-    for (const char *at = source->text; *at;) {
-        size_t length = *at == '\n' ? 1 : blank_length(front, source, at);
+    const char *place = advance(source->text, 0);
+    for (const char *at = join_lines(front->scratch, source); *at;) {
+        size_t length = blank_length(at);
         if (length) {
             token.starts_line |= *at == '\n';
             token.follows_space = true;
@@ -79,7 +87,9 @@ Tokens lex(Front *front, const Source *source) {
             length = token_length(at, &kind);
             token.kind = kind;
             token.text = arena_strndup(front->scratch, at, length);
-            token.span = span_at(source, (size_t)(at - source->text), length);
+            token.span = span_at(source, (size_t)(place - source->text), length);
+            if (at[0] == '/' && at[1] == '*')
+                front_error(front, token.span, "this comment never ends");
             if (tokens.count == MAX_TOKENS)
                 front_error(front, token.span, "the file is longer than the limit of %d tokens",
                             MAX_TOKENS);
@@ -87,6 +97,7 @@ Tokens lex(Front *front, const Source *source) {
             token = (Token){0};
         }
         at += length;
+        place = advance(place, length);
     }
     Span end = tokens.count ? VEC_LAST(&tokens).span : span_at(source, 0, 0);
     VEC_PUSH(front->scratch, &tokens,

@@ -25,8 +25,50 @@ uint get_num_sub_groups(void) { return (__group_items() - 1) / get_max_sub_group
 uint get_sub_group_size(void) {
     return min(__group_items() - get_sub_group_id() * get_max_sub_group_size(), get_max_sub_group_size());
 }
+int sub_group_elect(void) { return get_sub_group_local_id() == ctz(__builtin_amdgcn_read_exec()); }
 
-/* Relations */
+/* convert_float with _rtz, _rtp or _rtn: the bits that do not fit are dropped first. */
+float __ulong_to_float(ulong x, bool rounds_up) {
+    int dropped = max(40 - (int)clz(x), 0);
+    uint kept = x >> dropped;
+    return ldexp((float)(kept + (rounds_up & ((ulong)kept << dropped != x))), dropped);
+}
+float __long_to_float(long x, bool rounds_up, bool rounds_down) {
+    return copysign(__ulong_to_float(abs(x), x < 0 ? rounds_down : rounds_up), as_float((int)(x >> 32)));
+}
+
+/* Those that give a second result through a pointer. call.c picks one by its address space. */
+float sin(float x);
+float cos(float x);
+float remainder(float x, float y);
+int __quotient(float x, float y);
+int __exponent(float x);
+#define WITH_POINTER(space)                                                                    \
+    float __sincos_##space(float x, space float *cosine) { *cosine = cos(x); return sin(x); }  \
+    float __modf_##space(float x, space float *whole) {                                        \
+        *whole = trunc(x);                                                                     \
+        return copysign(fabs(x) == INFINITY ? 0.0f : x - trunc(x), x);                         \
+    }                                                                                          \
+    float __fract_##space(float x, space float *whole) {                                       \
+        *whole = floor(x);                                                                     \
+        float part = fabs(x) == INFINITY ? copysign(0.0f, x) : x == 0 ? x : x - floor(x);      \
+        return part == 1 ? 0x1.fffffep-1f : part;                                              \
+    }                                                                                          \
+    float __frexp_##space(float x, space int *exponent) {                                      \
+        int power = (x != 0) & (fabs(x) < INFINITY) ? __exponent(x) + 1 : 0;                   \
+        *exponent = power;                                                                     \
+        return ldexp(x, -power);                                                               \
+    }                                                                                          \
+    float __remquo_##space(float x, float y, space int *quotient) {                            \
+        *quotient = __quotient(x, y);                                                          \
+        return remainder(x, y);                                                                \
+    }
+WITH_POINTER(private)
+WITH_POINTER(global)
+WITH_POINTER(local)
+float nan(uint code) { return as_float(0x7fc00000 | code); }
+
+/* Relations. Clang is given everything from here on too. */
 int isnan(float x) { return x != x; }
 int isinf(float x) { return fabs(x) == INFINITY; }
 int isfinite(float x) { return fabs(x) < INFINITY; }
@@ -59,12 +101,29 @@ float smoothstep(float from, float to, float x) {
     float t = clamp((x - from) / (to - from), 0.0f, 1.0f);
     return t * t * fma(-2.0f, t, 3.0f);
 }
+float maxmag(float x, float y) { return fabs(x) > fabs(y) ? x : fabs(y) > fabs(x) ? y : fmax(x, y); }
+float minmag(float x, float y) { return fabs(x) < fabs(y) ? x : fabs(y) < fabs(x) ? y : fmin(x, y); }
+float nextafter(float x, float y) {
+    float moved = x == 0 ? copysign(as_float(1), y) : as_float(as_uint(x) + ((x < y) == (x > 0) ? 1 : -1));
+    return isunordered(x, y) ? NAN : x == y ? y : moved;
+}
+
+/* Geometry, in one dimension */
+float dot(float x, float y) { return x * y; }
+float length(float x) { return fabs(x); }
+float fast_length(float x) { return fabs(x); }
+float distance(float x, float y) { return fabs(x - y); }
+float fast_distance(float x, float y) { return fabs(x - y); }
+float normalize(float x) { return x != x ? x : sign(x); }
+float fast_normalize(float x) { return normalize(x); }
 
 /* floor(log2 |x|), for a finite x that is not zero. */
 int __exponent(float x) {
     int bits = as_int(fabs(x));
     return bits < 0x00800000 ? -118 - clz(bits) : (bits >> 23) - 127;
 }
+int ilogb(float x) { return x == 0 ? FP_ILOGB0 : x != x ? FP_ILOGBNAN : isinf(x) ? INT_MAX : __exponent(x); }
+float logb(float x) { return x == 0 ? -INFINITY : isfinite(x) ? __exponent(x) : fabs(x); }
 
 float hypot(float x, float y) {
     int scale = __exponent(fmax(fabs(x), fabs(y)));
@@ -72,15 +131,34 @@ float hypot(float x, float y) {
     return isinf(x) | isinf(y) ? INFINITY : ldexp(sqrt(fma(a, a, b * b)), scale);
 }
 
-/* Long division, one bit a trip, so every subtraction is exact. It has a loop. */
-float fmod(float x, float y) {
+/* Long division of |x| by |y|, one bit a trip, so every subtraction is exact. It has a loop.
+ * The high word has the quotient's low bits, and the low word is what is left, as a float. */
+ulong __divide(float x, float y) {
     float rest = fabs(x), divisor = fabs(y);
-    if (!(rest < INFINITY) | !(divisor > 0)) return NAN;
+    uint quotient = 0;
+    if (!(rest < INFINITY) | !(divisor > 0)) return as_uint(NAN);
     while (rest >= divisor) {
-        float step = ldexp(divisor, __exponent(rest) - __exponent(divisor));
-        rest -= step > rest ? ldexp(step, -1) : step;
+        int shift = __exponent(rest) - __exponent(divisor);
+        shift -= ldexp(divisor, shift) > rest;
+        rest -= ldexp(divisor, shift);
+        quotient |= (uint)(shift < 32) << (shift & 31);
     }
-    return copysign(rest, x);
+    return (ulong)quotient << 32 | as_uint(rest);
+}
+/* Whether the nearest quotient, or at a tie the even one, is one more than the division's. */
+bool __rounds_up(ulong division, float y) {
+    float rest = as_float((uint)division), other = fabs(y) - rest;
+    return (rest > other) | ((rest == other) & (int)(division >> 32));
+}
+int __quotient(float x, float y) {
+    ulong division = __divide(x, y);
+    int quotient = ((uint)(division >> 32) + __rounds_up(division, y)) & 127;
+    return signbit(x) == signbit(y) ? quotient : -quotient;
+}
+float fmod(float x, float y) { return copysign(as_float((uint)__divide(x, y)), x); }
+float remainder(float x, float y) {
+    ulong division = __divide(x, y);
+    return (as_float((uint)division) - (__rounds_up(division, y) ? fabs(y) : 0.0f)) * copysign(1.0f, x);
 }
 
 /* 2^(high + low), from the Taylor series of 2^f on [-1/2, 1/2]. */
@@ -122,16 +200,30 @@ float log(float x) { return __scaled_ln(x, 1.0f, 0.0f); }
 float log2(float x) { return __scaled_ln(x, 0x1.715476p0f, 0x1.4ae0cp-26f); }
 float log10(float x) { return __scaled_ln(x, 0x1.bcb7b2p-2f, -0x1.5b235ep-27f); }
 
-float pow(float x, float y) {
-    float size = fabs(x), ln = __ln_part(size, 0), high = ln * 0x1.715476p0f;
+/* size^(y + y_low) */
+float __power(float size, float y, float y_low) {
+    float ln = __ln_part(size, 0), high = ln * 0x1.715476p0f;
     float low = fma(__ln_part(size, 1), 0x1.715476p0f, fma(ln, 0x1.4ae0cp-26f, fma(ln, 0x1.715476p0f, -high)));
-    float value = __exp2_product(y, high, low);
+    float product = y * high;
+    float value = __exp2_pair(product, fma(y_low, high, fma(y, low, fma(y, high, -product))));
+    return (size == 0) | (size == INFINITY) ? ((size == 0) == (y < 0) ? INFINITY : 0.0f) : size == 1 ? 1.0f : value;
+}
+float pow(float x, float y) {
+    float value = __power(fabs(x), y, 0.0f);
     bool is_whole = y == trunc(y), is_odd = is_whole & (y * 0.5f != trunc(y * 0.5f));
-    value = (size == 0) | (size == INFINITY) ? ((size == 0) == (y < 0) ? INFINITY : 0.0f) : size == 1 ? 1.0f : value;
-    value = isunordered(x, y) | ((x < 0) & (size < INFINITY) & !is_whole) ? NAN : is_odd ? copysign(value, x) : value;
+    value = isunordered(x, y) | ((x < 0) & isfinite(x) & !is_whole) ? NAN : is_odd ? copysign(value, x) : value;
     return (y == 0) | (x == 1) ? 1.0f : value;
 }
-float pown(float x, int n) { return copysign(pow(fabs(x), (float)n), n & 1 ? x : 1.0f); }
+/* What is lost when n becomes a float goes into the low part. */
+float pown(float x, int n) {
+    int low = n % 256;
+    float value = copysign(__power(fabs(x), (float)n, (float)(n - low) - (float)n + low), n & 1 ? x : 1.0f);
+    return n == 0 ? 1.0f : x != x ? x : value;
+}
+float rootn(float x, int n) {
+    float y = 1.0f / n, value = __power(fabs(x), y, fma(-y, (float)n, 1.0f) * y);
+    return (n == 0) | (x != x) | ((x < 0) & !(n & 1)) ? NAN : n & 1 ? copysign(value, x) : value;
+}
 float powr(float x, float y) {
     bool is_undefined = (x < 0) | isunordered(x, y) | ((y == 0) & ((x == 0) | isinf(x))) | ((x == 1) & isinf(y));
     return is_undefined ? NAN : pow(fabs(x), y);
@@ -165,6 +257,30 @@ float tanh(float x) {
     float t = expm1(2 * fabs(x));
     return copysign(fabs(x) > 20 ? 1.0f : t / (t + 2), x);
 }
+float asinh(float x) {
+    float a = fabs(x);
+    return copysign(a > 4096 ? log(a) + M_LN2_F : log1p(fma(a, a / (1 + sqrt(fma(a, a, 1.0f))), a)), x);
+}
+float acosh(float x) {
+    float t = x - 1;
+    return x < 1 ? NAN : x > 4096 ? log(x) + M_LN2_F : log1p(t + sqrt(fma(t, t, 2 * t)));
+}
+float atanh(float x) { return copysign(0.5f * log1p(2 * fabs(x) / (1 - fabs(x))), x); }
+
+/* erfc(a) e^(a^2) (a + 2) is smooth in u. The polynomial meets it at 11 Chebyshev nodes. */
+float erfc(float x) {
+    float a = fmin(fabs(x), 10.5f), u = (a - 2) / (a + 2), square = a * a;
+    float series = fma(u, fma(u, fma(u, fma(u, 6.54004673e-05f, 4.19188323e-05f), -0.000587744591f), -0.000825577036f), 0.00306063498f);
+    series = fma(u, fma(u, fma(u, series, 0.00647308239f), -0.0215053667f), -0.0364413365f);
+    series = fma(u, fma(u, fma(u, series, 0.279471742f), -0.687160716f), 1.02158271f) / (a + 2);
+    float tail = exp(-square) * fma(series, fma(-a, a, square), series);
+    return x != x ? x : x < 0 ? 2 - tail : tail;
+}
+float erf(float x) {
+    float z = x * x, series = fma(z, fma(z, fma(z, 1.2055333e-4f, -8.5483270e-4f), 5.2239776e-3f), -2.6866171e-2f);
+    series = fma(z, fma(z, fma(z, series, 0.11283792f), -0.37612639f), 1.1283792f);
+    return fabs(x) < 0.5f ? x * series : copysign(1 - erfc(fabs(x)), x);
+}
 
 /* 32 bits of 2/pi, starting `at` bits after a point that lies 32 bits before its own. */
 uint __two_over_pi(int at) {
@@ -180,21 +296,34 @@ ulong __quarter_turns(float x) {
     ulong m = as_uint(x) & 0x7fffff | 0x800000;
     return (m * __two_over_pi(at) << 32) + m * __two_over_pi(at + 32) + (m * __two_over_pi(at + 64) >> 32);
 }
-/* sin(|x| + shift * pi/2), from the Taylor series on [-pi/4, pi/4]. */
+/* sin(r + quadrant * pi/2), from the Taylor series on [-pi/4, pi/4]. */
+float __sine_in(float r, int quadrant) {
+    float z = r * r;
+    float sine = fma(r * z, fma(z, fma(z, fma(z, 2.7557319e-6f, -1.9841270e-4f), 8.3333333e-3f), -0.16666667f), r);
+    float cosine = fma(z, fma(z, fma(z, fma(z, fma(z, -2.7557319e-7f, 2.4801587e-5f), -1.3888889e-3f), 4.1666667e-2f), -0.5f), 1.0f);
+    float value = quadrant & 1 ? cosine : sine;
+    return quadrant & 2 ? -value : value;
+}
+/* sin(|x| + shift * pi/2) */
 float __shifted_sine(float x, int shift) {
     ulong turns = __quarter_turns(x);
     long rest = turns << 2;
     bool is_small = fabs(x) < 0.75f;
-    int quadrant = (is_small ? 0 : (int)(turns + (1UL << 61) >> 62)) + shift;
-    float r = is_small ? fabs(x) : (float)mul_hi(rest, 0x6487ed5110b4611aL) * 0x1p-62f, z = r * r;
-    float sine = fma(r * z, fma(z, fma(z, fma(z, 2.7557319e-6f, -1.9841270e-4f), 8.3333333e-3f), -0.16666667f), r);
-    float cosine = fma(z, fma(z, fma(z, fma(z, fma(z, -2.7557319e-7f, 2.4801587e-5f), -1.3888889e-3f), 4.1666667e-2f), -0.5f), 1.0f);
-    float value = quadrant & 1 ? cosine : sine;
-    return !isfinite(x) ? NAN : quadrant & 2 ? -value : value;
+    int quadrant = (is_small ? 0 : (int)((turns + (1UL << 61)) >> 62)) + shift;
+    float r = is_small ? fabs(x) : (float)mul_hi(rest, 0x6487ed5110b4611aL) * 0x1p-62f;
+    return isfinite(x) ? __sine_in(r, quadrant) : NAN;
 }
 float sin(float x) { return __shifted_sine(x, 0) * copysign(1.0f, x); }
 float cos(float x) { return __shifted_sine(x, 1); }
 float tan(float x) { return sin(x) / cos(x); }
+/* sin(pi |x| + shift * pi/2). Adding 0 makes every zero positive. */
+float __shifted_sinpi(float x, int shift) {
+    float a = fabs(x) < 0x1p24f ? fabs(x) : 0.0f, halves = rint(2 * a), f = fma(halves, -0.5f, a);
+    return isfinite(x) ? __sine_in(fma(f, M_PI_F, f * -8.742278e-8f), (int)halves + shift) + 0.0f : NAN;
+}
+float sinpi(float x) { return __shifted_sinpi(x, 0) * copysign(1.0f, x); }
+float cospi(float x) { return __shifted_sinpi(x, 1); }
+float tanpi(float x) { return sinpi(x) / cospi(x); }
 
 /* The angle of (x, y), both at least 0. Above tan(pi/8) it is measured from the diagonal. */
 float __angle(float y, float x) {
@@ -213,3 +342,7 @@ float atan2(float y, float x) {
 float atan(float x) { return copysign(__angle(fabs(x), 1.0f), x); }
 float asin(float x) { return atan2(x, sqrt(fma(-x, x, 1.0f))); }
 float acos(float x) { return atan2(sqrt(fma(-x, x, 1.0f)), x); }
+float atan2pi(float y, float x) { return atan2(y, x) / M_PI_F; }
+float atanpi(float x) { return atan(x) / M_PI_F; }
+float asinpi(float x) { return asin(x) / M_PI_F; }
+float acospi(float x) { return acos(x) / M_PI_F; }

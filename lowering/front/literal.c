@@ -6,21 +6,44 @@
 #include <errno.h>
 #include <stdlib.h>
 
-static Expr *parse_character(Parser *p, const Token *token) {
-    static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
-    const char *at = token->text + 1;
-    char *end = (char *)at + 1;
-    unsigned long code = (unsigned char)*at;
-    if (*at == '\\') {
-        const char *letter = strchr(letters, at[1]);
-        end++;
-        if (at[1] == 'x') code = strtoul(at + 2, &end, 16);
-        else if (isdigit((unsigned char)at[1])) code = strtoul(at + 1, &end, 8);
-        else code = (unsigned char)*(letter ? &meanings[letter - letters] : at + 1);
+/* Reads one character or escape sequence between the quotes. */
+static char read_character(Parser *p, const Token *token, const char **at) {
+    static const char letters[] = "abefnrtv", meanings[] = "\a\b\033\f\n\r\t\v";
+    char first = *(*at)++;
+    if (first != '\\') return first;
+    if (**at == 'u' || **at == 'U')
+        front_refuse(p->front, token->span, "universal character names");
+    bool is_hex = **at == 'x';
+    size_t digits =
+        is_hex ? strspn(++*at, "0123456789abcdefABCDEF") : MIN(strspn(*at, "01234567"), 3);
+    if (!is_hex && !digits) {
+        const char *letter = strchr(letters, *(*at)++);
+        return *(letter ? &meanings[letter - letters] : *at - 1);
     }
-    if (code > UINT8_MAX || *at == '\'' || !string_equal(end, "'"))
+    unsigned long code =
+        strtoul(arena_strndup(p->front->scratch, *at, digits), NULL, is_hex ? 16 : 8);
+    if (!digits || code > UINT8_MAX)
+        front_error(p->front, token->span, "an escape sequence must give one byte");
+    *at += digits;
+    return (char)code;
+}
+
+static Expr *parse_character(Parser *p, const Token *token) {
+    const char *at = token->text + 1;
+    uint8_t code = (uint8_t)read_character(p, token, &at);
+    if (!string_equal(at, "'"))
         front_error(p->front, token->span, "a character constant must be one byte");
-    return expr_constant(p, &type_int, (uint64_t)sign_extend(code, 8), token->span);
+    return expr_promote(p,
+                        expr_constant(p, &type_int, (uint64_t)sign_extend(code, 8), token->span));
+}
+
+Text parse_strings(Parser *p) {
+    Text bytes = {.arena = p->front->scratch};
+    for (; p->token->kind == TOKEN_STRING; p->token++) {
+        const char *at = p->token->text + 1, *end = at + strlen(at) - 1;
+        while (at < end) text_add_char(&bytes, read_character(p, p->token, &at));
+    }
+    return bytes;
 }
 
 static Expr *parse_float(Parser *p, const Token *token) {
@@ -30,23 +53,29 @@ static Expr *parse_float(Parser *p, const Token *token) {
         front_refuse(p->front, token->span, "half and long double constants");
     if (*suffix && !string_in_list(suffix, "f F"))
         front_error(p->front, token->span, "'%s' is not a number", token->text);
-    bool is_double = !*suffix && !p->front->has_single_constants;
-    float value = is_double ? (float)exact : strtof(token->text, NULL);
-    Expr *literal = expr_constant(p, &type_float, float_bits(value), token->span);
-    if (is_double) literal->double_state = value == exact ? DOUBLE_EXACT : DOUBLE_ROUNDED;
-    return literal;
+    if (!*suffix && !p->front->has_single_constants) return double_constant(p, exact, token->span);
+    return expr_constant(p, &type_float, float_bits(strtof(token->text, NULL)), token->span);
+}
+
+/* OpenCL reserves long long, and clang gives it 128 bits, so it cannot pass for a long. */
+static void check_suffix(Parser *p, const Token *token, const char *suffix) {
+    bool is_long_long = string_in_list(suffix, "ll LL ull uLL Ull ULL llu llU LLu LLU");
+    if (is_long_long && !p->is_in_directive)
+        front_refuse(p->front, token->span,
+                     "long long constants, which have 128 bits; write L or UL for 64");
+    if (*suffix && !is_long_long && !string_in_list(suffix, "u U l L ul uL Ul UL lu lU Lu LU"))
+        front_error(p->front, token->span, "'%s' is not a number", token->text);
 }
 
 static Expr *parse_integer(Parser *p, const Token *token) {
     const char *text = token->text;
-    bool is_binary = text[0] == '0' && tolower((unsigned char)text[1]) == 'b';
+    bool is_binary = text[0] == '0' && tolower((unsigned char)text[1]) == 'b' && text[2];
     char *suffix;
     errno = 0;
     uint64_t value = strtoull(is_binary ? text + 2 : text, &suffix, is_binary ? 2 : 0);
     bool is_unsigned = strpbrk(suffix, "uU"), is_long = strpbrk(suffix, "lL") || p->is_in_directive;
     if (errno) front_error(p->front, token->span, "this number does not fit in 64 bits");
-    if (strlen(suffix) > 3 || strspn(suffix, "uUlL") != strlen(suffix))
-        front_error(p->front, token->span, "'%s' is not a number", text);
+    check_suffix(p, token, suffix);
     bool may_be_unsigned = is_unsigned || text[0] == '0';
     const Type *type = !is_long && value <= (may_be_unsigned ? UINT32_MAX : INT32_MAX)
                            ? type_integer(4, !is_unsigned && value <= INT32_MAX)

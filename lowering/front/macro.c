@@ -50,6 +50,10 @@ static const Token *read_parameters(Front *front, Macro *macro, const Token *at,
         if (at == end || (at->kind != TOKEN_NAME && !macro->is_variadic))
             front_error(front, at[-1].span, "expected a parameter's name after this");
         VEC_PUSH(front->scratch, &macro->parameters, macro->is_variadic ? "__VA_ARGS__" : at->text);
+        if (!macro->is_variadic && at + 1 < end && token_is(at + 1, "...")) { /* GNU's name... */
+            macro->is_variadic = true;
+            at++;
+        }
         more = ++at < end && token_is(at, ",") && !macro->is_variadic;
     }
     if (at == end || !token_is(at, ")")) front_error(front, at[-1].span, "expected ')' after this");
@@ -128,9 +132,14 @@ static const Tokens *argument_for(const Macro *macro, const Arguments *arguments
 static Token stringize(Macros *macros, const Tokens *argument, Span span) {
     Text text = {.arena = macros->front->scratch};
     text_add_char(&text, '"');
-    VEC_FOR(token, argument)
-        text_printf(&text, "%s%s", token > argument->items && token->follows_space ? " " : "",
-                    token->text);
+    VEC_FOR(token, argument) {
+        bool is_quoted = token->kind == TOKEN_STRING || token->kind == TOKEN_CHARACTER;
+        if (token > argument->items && token->follows_space) text_add_char(&text, ' ');
+        for (const char *at = token->text; *at; at++) {
+            if (is_quoted && (*at == '"' || *at == '\\')) text_add_char(&text, '\\');
+            text_add_char(&text, *at);
+        }
+    }
     text_add_char(&text, '"');
     count_work(macros, text.length, span);
     return (Token){.kind = TOKEN_STRING, .text = text_string(&text), .span = span};
@@ -145,7 +154,15 @@ static void paste(Macros *macros, Token *left, const Token *right) {
         starts_comment ? (Tokens){0} : lex(front, source_from_string(front->scratch, "", text));
     if (joined.count != 2)
         front_error(front, left->span, "## makes '%s', which is not one token", text);
-    *left = (Token){.kind = joined.items->kind, .text = text, .span = left->span};
+    *left = (Token){.kind = joined.items->kind,
+                    .text = text,
+                    .span = left->span,
+                    .follows_space = left->follows_space};
+}
+
+/* A replacement is spaced as what it replaces, which matters to # alone. */
+static void space_like(Tokens *list, size_t first, const Token *replaced) {
+    if (first < list->count) list->items[first].follows_space = replaced->follows_space;
 }
 
 /* The body's own tokens are blamed on the place where the macro is used. */
@@ -161,8 +178,16 @@ static Tokens substitute(Macros *macros, const Macro *macro, const Arguments *ar
         if (macro->is_function && token_is(at, "#") && at + 1 < end &&
             argument_for(macro, arguments, at + 1))
             single = stringize(macros, argument_for(macro, arguments, ++at), use);
+        /* GNU's ", ## __VA_ARGS__" pastes nothing, and drops the comma if nothing follows. */
+        if (pastes_left && macro->is_variadic && argument == &VEC_LAST(arguments) &&
+            token_is(at - 2, ",") && result.count) {
+            result.count -= !argument->count;
+            pastes_left = false;
+        }
+        size_t first = result.count;
         if (argument && !pastes_left && !(at + 1 < end && token_is(at + 1, "##"))) {
             macro_expand(macros, argument->items, argument->count, &result);
+            space_like(&result, first, at);
             continue;
         }
         const Token *tokens = argument ? argument->items : &single;
@@ -172,6 +197,7 @@ static Tokens substitute(Macros *macros, const Macro *macro, const Arguments *ar
                 paste(macros, &VEC_LAST(&result), tokens);
             else add(macros, &result, tokens[i]);
         }
+        if (!pastes_left) space_like(&result, first, &single);
         left_is_empty = !count && (left_is_empty || !pastes_left);
     }
     return result;
@@ -190,9 +216,10 @@ void macro_expand(Macros *macros, const Token *tokens, size_t count, Tokens *out
         Macro *macro =
             token.kind == TOKEN_NAME && !token.never_expands ? find(macros, token.text) : NULL;
         if (token_is(&token, "__LINE__"))
-            token = (Token){.kind = TOKEN_NUMBER,
-                            .text = arena_printf(front->scratch, "%u", token.span.line),
-                            .span = token.span};
+            token = (Token){
+                .kind = TOKEN_NUMBER,
+                .text = arena_printf(front->scratch, "%u", token.span.line + macros->line_shift),
+                .span = token.span};
         if (!macro || (macro->is_function && !(peek(&stack) && token_is(peek(&stack), "(")))) {
             add(macros, output, token);
             continue;
@@ -202,6 +229,7 @@ void macro_expand(Macros *macros, const Token *tokens, size_t count, Tokens *out
         Tokens replacement = substitute(macros, macro, &arguments, token.span);
         count_work(macros, 1, token.span);
         if (!replacement.count) continue;
+        space_like(&replacement, 0, &token);
         macro->is_expanding = true;
         VEC_PUSH(front->scratch, &stack,
                  {replacement.items, replacement.items + replacement.count, macro});

@@ -10,6 +10,7 @@ typedef struct {
     Map macros;
     size_t tokens_made;
     unsigned nesting;
+    uint32_t line_shift; /* what #line adds to __LINE__; diagnostics ignore it */
 } Macros;
 
 /* `line` starts at the macro's name, and has `count` tokens. */

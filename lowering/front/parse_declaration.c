@@ -2,7 +2,7 @@
 #include "base/bits.h"
 #include "lowering/front/parser.h"
 
-enum { MAX_CONSTANT_BYTES = 64 << 20, MAX_PARAMETERS = 1024 };
+enum { MAX_CONSTANT_BYTES = 64 << 20, MAX_STRING_BYTES = 65535, MAX_PARAMETERS = 1024 };
 
 static Variable *new_variable(Parser *p, const Declared *declared) {
     const Type *type = declared->type;
@@ -40,13 +40,38 @@ static uint32_t parse_elements(Parser *p, Stmt *declaration, const Type *type, u
     return count;
 }
 
-/* initializer = assignment | "{" initializer ("," initializer)* ","? "}", where inner braces may
- * be left out. Returns the number of elements. */
+static bool at_string_for(const Parser *p, const Type *type) {
+    return p->token->kind == TOKEN_STRING && type->kind == C_ARRAY &&
+           type->base->kind == C_INTEGER && type->base->size == 1;
+}
+
+/* The closing zero is left out where only the characters fit. */
+static uint32_t parse_characters(Parser *p, Stmt *declaration, const Type *type, uint32_t offset) {
+    Span span = p->token->span;
+    Text bytes = parse_strings(p);
+    if (bytes.length > (type->size ? type->size : MAX_STRING_BYTES))
+        front_error(p->front, span, "this string is longer than the array, or the limit of %d",
+                    MAX_STRING_BYTES);
+    uint32_t count = (uint32_t)bytes.length + (!type->size || bytes.length < type->size);
+    const Type *element = type_unqualified(p->arena, type->base);
+    for (uint32_t i = 0; i < count; i++) {
+        uint8_t byte = (uint8_t)text_string(&bytes)[i];
+        VEC_PUSH(p->arena, &declaration->initializers,
+                 {offset + i,
+                  expr_constant(p, element,
+                                element->is_signed ? (uint64_t)sign_extend(byte, 8) : byte, span)});
+    }
+    return count;
+}
+
+/* initializer = assignment | string | "{" initializer ("," initializer)* ","? "}", where inner
+ * braces may be left out. Returns the number of elements. */
 static uint32_t parse_initializer(Parser *p, Stmt *declaration, const Type *type, uint32_t offset) {
     enter_nesting(p);
     bool has_braces = accept_token(p, "{");
     uint32_t count = 1;
-    if (type->kind == C_ARRAY) count = parse_elements(p, declaration, type, offset);
+    if (at_string_for(p, type)) count = parse_characters(p, declaration, type, offset);
+    else if (type->kind == C_ARRAY) count = parse_elements(p, declaration, type, offset);
     else
         VEC_PUSH(p->arena, &declaration->initializers,
                  {offset, expr_convert(p, parse_assignment(p), type)});
@@ -62,8 +87,7 @@ static uint32_t parse_initializer(Parser *p, Stmt *declaration, const Type *type
 static void parse_first_value(Parser *p, Stmt *declaration) {
     Variable *variable = declaration->variable;
     const Type *type = variable->type;
-    if (p->token->kind == TOKEN_STRING) front_refuse(p->front, p->token->span, "strings");
-    if (type->kind == C_ARRAY && !at(p, "{")) parse_expected(p, "'{'");
+    if (type->kind == C_ARRAY && !at(p, "{") && !at_string_for(p, type)) parse_expected(p, "'{'");
     uint32_t count = parse_initializer(p, declaration, type, 0);
     if (!type->size) variable->type = type_array_of(p->arena, type->base, count);
     if (!declaration->initializers.count) /* "= {}" */
@@ -95,6 +119,18 @@ static void place_in_constant_data(Parser *p, const Stmt *declaration) {
         store_bytes(unit->constant_data.items + variable->offset + initializer->offset,
                     value->type->size, bits);
     }
+}
+
+Expr *parse_string_object(Parser *p) {
+    static const Type character = {
+        .kind = C_INTEGER, .size = 1, .is_signed = true, .space = IN_CONSTANT};
+    if (p->is_in_directive) parse_expected(p, "a number");
+    Declared declared = {
+        .type = type_array_of(p->arena, &character, 0), .name = p->token, .span = p->token->span};
+    Stmt declaration = {.variable = new_variable(p, &declared)};
+    parse_first_value(p, &declaration);
+    place_in_constant_data(p, &declaration);
+    return expr_variable(p, declaration.variable, declared.span);
 }
 
 static void check_storage(Parser *p, const Declared *declared) {
@@ -194,7 +230,11 @@ static Function *declare_function(Parser *p, const Function *header) {
         front_refuse(p->front, header->span, "two functions of one name");
     if (function->body && at(p, "{"))
         front_error(p->front, header->span, "'%s' is defined twice", header->name);
-    if (at(p, "{")) *function = *header;
+    if (!at(p, "{")) return function;
+    Function prototype = *function;
+    *function = *header;
+    if (!header->required_group[0])
+        memcpy(function->required_group, prototype.required_group, sizeof prototype.required_group);
     return function;
 }
 

@@ -103,7 +103,7 @@ static Expr *parse_name(Parser *p) {
     return variable;
 }
 
-/* primary = "(" expression ")" | call | name | number | character */
+/* primary = "(" expression ")" | call | name | number | character | string */
 static Expr *parse_primary(Parser *p) {
     if (accept_token(p, "(")) {
         if (at(p, "{")) front_refuse(p->front, p->token->span, "statement expressions");
@@ -114,7 +114,7 @@ static Expr *parse_primary(Parser *p) {
     if (p->token->kind == TOKEN_NAME) return parse_name(p);
     if (p->token->kind == TOKEN_NUMBER || p->token->kind == TOKEN_CHARACTER)
         return parse_literal(p, p->token++);
-    if (p->token->kind == TOKEN_STRING) front_refuse(p->front, p->token->span, "strings");
+    if (p->token->kind == TOKEN_STRING) return parse_string_object(p);
     parse_expected(p, "an expression");
 }
 

@@ -56,6 +56,10 @@ static const char *unsupported_feature(const char *name) {
         {"asm __asm __asm__", "inline assembly"},
         {"typeof __typeof __typeof__", "typeof"},
         {"vec_step", "vectors"},
+        {"_Static_assert _Generic _Alignas _Alignof __alignof__ _Noreturn", "C11's keywords"},
+        {"_Complex", "complex numbers"},
+        {"__int128 __int128_t __uint128_t", "128-bit integers"},
+        {"__FILE__ __func__ __COUNTER__", "the predefined name"},
         {"_Atomic atomic_int atomic_uint atomic_long atomic_ulong atomic_float atomic_flag",
          "C11 atomics"},
     };
@@ -87,7 +91,8 @@ bool starts_type(const Parser *p, const Token *token) {
 static void parse_attribute(Parser *p, Declared *declared) {
     static const char harmless[] =
         "work_group_size_hint vec_type_hint noinline always_inline inline unused used const pure "
-        "nothrow convergent nodebug noduplicate "
+        "nothrow convergent nodebug noduplicate deprecated warn_unused_result hot cold flatten "
+        "may_alias nonnull annotate align_value "
         "opencl_unroll_hint amdgpu_waves_per_eu amdgpu_flat_work_group_size amdgpu_num_vgpr "
         "amdgpu_num_sgpr fallthrough optnone "
         "overloadable visibility intel_reqd_sub_group_size nosvm";
@@ -207,6 +212,12 @@ static void add_integer_word(Parser *p, IntegerWords *integer) {
     p->token++;
 }
 
+/* OpenCL's uint and the like are typedefs too, and programs do declare them again. */
+static bool is_typedef_name(const Parser *p, const Token *token) {
+    const Type *builtin = builtin_type(token->text);
+    return scope_find(p, token->text) || (builtin && builtin->kind == C_INTEGER);
+}
+
 Declared parse_specifiers(Parser *p) {
     Declared declared = {.span = p->token->span};
     Type qualifiers = {0};
@@ -216,7 +227,7 @@ Declared parse_specifiers(Parser *p) {
         const Token *token = p->token;
         bool has_type = declared.type || integer.words;
         if (accept_qualifier(p, &qualifiers)) continue;
-        if (!starts_type(p, token) || (has_type && scope_find(p, token->text))) break;
+        if (!starts_type(p, token) || (has_type && is_typedef_name(p, token))) break;
         if (string_in_list(token->text, integer_words) && !declared.type) {
             add_integer_word(p, &integer);
             continue;
@@ -242,6 +253,8 @@ Declared parse_specifiers(Parser *p) {
 static const Type *parse_dimensions(Parser *p, const Type *type) {
     if (!accept_token(p, "[")) return type;
     enter_nesting(p);
+    /* What a parameter may say here is only a promise. */
+    while (string_in_list(p->token->text, "static const restrict __restrict")) p->token++;
     Span span = p->token->span;
     bool has_length = !at(p, "]");
     int64_t length = has_length ? (int64_t)parse_constant(p, &type_long) : 0;
@@ -265,6 +278,12 @@ static void check_derivation_depth(Parser *p, const Type *type) {
                         "this type is nested deeper than the limit of %d", MAX_NESTING / 4);
 }
 
+static bool at_inner_declarator(const Parser *p) {
+    const Token *next = p->token + 1;
+    return at(p, "(") && (token_is(next, "*") || token_is(next, "(") ||
+                          (next->kind == TOKEN_NAME && !starts_type(p, next)));
+}
+
 /* declarator = ("*" qualifier*)* (name | "(" declarator ")")? dimensions attributes */
 Declared parse_declarator(Parser *p, Declared declared) {
     while (accept_token(p, "*")) {
@@ -273,11 +292,12 @@ Declared parse_declarator(Parser *p, Declared declared) {
         declared.type = qualify(p, type_pointer_to(p->arena, declared.type), &qualifiers);
     }
     parse_attributes(p, &declared);
-    if (at(p, "(") && token_is(p->token + 1, "*")) {
+    if (at_inner_declarator(p)) {
         const Token *inner = p->token + 1;
         enter_nesting(p);
         skip_parentheses(p);
-        if (at(p, "(")) front_error(p->front, inner->span, "OpenCL C has no function pointers");
+        if (at(p, "(") && token_is(inner, "*"))
+            front_error(p->front, inner->span, "OpenCL C has no function pointers");
         declared.type = parse_dimensions(p, declared.type);
         const Token *after = p->token;
         p->token = inner;

@@ -61,7 +61,7 @@ typedef struct {
 
 bool starts_type(const Parser *p, const Token *token);
 Declared parse_specifiers(Parser *p);
-Declared parse_declarator(Parser *p, Declared specifiers);
+Declared parse_declarator(Parser *p, Declared declared);
 void parse_attributes(Parser *p, Declared *declared);
 const Type *parse_type_name(Parser *p);
 /* Refuses the name of a type or a keyword that is outside our subset. */
@@ -69,6 +69,8 @@ void refuse_if_unsupported(Parser *p, const Token *token);
 
 /* parse_declaration.c. Returns the statements that give variables their first values. */
 Stmt *parse_declaration(Parser *p);
+/* A string in an expression: an array in constant memory that has no name. */
+Expr *parse_string_object(Parser *p);
 
 /* parse_statement.c */
 Stmt *new_statement(Parser *p, StmtKind kind, Span span);
@@ -83,6 +85,8 @@ uint64_t parse_constant(Parser *p, const Type *type);
 
 /* literal.c */
 Expr *parse_literal(Parser *p, const Token *token);
+/* The bytes of the strings that stand together here, without the closing zero. */
+Text parse_strings(Parser *p);
 
 /* typing.c: C's rules for each operator. */
 Expr *expr_new(Parser *p, ExprKind kind, const Type *type, Span span, size_t count,
@@ -104,9 +108,20 @@ Expr *expr_address(Parser *p, Expr *lvalue, Span span);
 Expr *expr_assign(Parser *p, Expr *target, Expr *value, Span span);
 Expr *expr_update(Parser *p, Operator operation, Expr *target, Expr *value, Span span);
 const Type *type_common(const Type *a, const Type *b);
-noreturn void refuse_double(Parser *p, const Expr *expr);
 /* Where the function's list of assigned variables has got to. */
 uint32_t assigned_so_far(const Parser *p);
+
+/* doubles.c */
+noreturn void refuse_double(Parser *p, const Expr *expr);
+Expr *double_constant(Parser *p, double value, Span span);
+/* False unless it is a constant number. */
+bool double_value(const Expr *expr, double *value);
+/* Whether a float holds the value exactly, as a double would. */
+bool double_is_exact(const Expr *expr);
+/* To an integer or a bool. */
+Expr *double_cast(Parser *p, const Expr *expr, const Type *type, Span span);
+/* An operation with a double on one side. NULL if it is just the operation on floats. */
+Expr *double_binary(Parser *p, Operator operation, Expr *left, Expr *right, Span span);
 
 /* call.c */
 typedef VEC(Expr *) Exprs;

@@ -59,6 +59,8 @@ static const char *const definitions[] = {
     "HUGE_VALF INFINITY",
     "INFINITY as_float(0x7f800000)",
     "NAN as_float(0x7fc00000)",
+    "FP_ILOGB0 INT_MIN",
+    "FP_ILOGBNAN INT_MAX",
     "M_E_F 2.718281828459f",
     "M_LOG2E_F 1.442695040889f",
     "M_LOG10E_F 0.434294481903f",
@@ -74,6 +76,17 @@ static const char *const definitions[] = {
     "M_SQRT1_2_F 0.707106781187f",
     "M_PI 3.141592653589793",
     "M_E 2.718281828459045",
+    "M_LOG2E 1.4426950408889634",
+    "M_LOG10E 0.4342944819032518",
+    "M_LN2 0.6931471805599453",
+    "M_LN10 2.302585092994046",
+    "M_PI_2 1.5707963267948966",
+    "M_PI_4 0.7853981633974483",
+    "M_1_PI 0.3183098861837907",
+    "M_2_PI 0.6366197723675814",
+    "M_2_SQRTPI 1.1283791670955126",
+    "M_SQRT2 1.4142135623730951",
+    "M_SQRT1_2 0.7071067811865476",
 };
 
 const char *predefined_macro(const char *name) {

@@ -2,6 +2,8 @@
 #include "base/file.h"
 #include "lowering/front/macro.h"
 
+#include <stdlib.h>
+
 typedef struct {
     Span span;
     bool is_active, was_taken, has_else;
@@ -129,19 +131,39 @@ static void run_include(Preprocessor *p, const Token *directive, const Token *en
     if ((p->macros.tokens_made += file->tokens.count) > MAX_TOKENS)
         front_error(front, directive[1].span,
                     "the included files add up to more than the limit of %d tokens", MAX_TOKENS);
+    uint32_t line_shift = p->macros.line_shift;
+    p->macros.line_shift = 0;
     run_file(p, file);
+    p->macros.line_shift = line_shift;
     p->depth--;
 }
 
 /* Other pragmas, such as `unroll` and `OPENCL EXTENSION`, change no result. */
+static void run_pragma(Preprocessor *p, File *file, const Token *name) {
+    file->is_once |= token_is(name, "once");
+    if (string_in_list(name->text, "push_macro pop_macro"))
+        front_refuse(p->front, name->span, "#pragma push_macro and pop_macro");
+}
+
+/* "#line 7", or "# 7" as a preprocessor writes it. */
+static void run_line(Preprocessor *p, const Token *directive, const Token *end) {
+    const Token *first = directive + (directive->kind != TOKEN_NUMBER);
+    Tokens words = {0};
+    macro_expand(&p->macros, first, (size_t)(end - first), &words);
+    if (!words.count || words.items->kind != TOKEN_NUMBER)
+        front_error(p->front, directive->span, "#line needs a number");
+    p->macros.line_shift = (uint32_t)strtoul(words.items->text, NULL, 10) - end[-1].span.line - 1;
+}
+
 static void run_directive(Preprocessor *p, File *file, const Token *directive, const Token *end) {
     if (token_is(directive, "define"))
         macro_define(&p->macros, directive + (directive + 1 < end), (size_t)(end - directive - 1));
     else if (token_is(directive, "undef"))
         macro_undefine(&p->macros, macro_name(p, directive, end));
     else if (token_is(directive, "include")) run_include(p, directive, end);
-    else if (token_is(directive, "pragma"))
-        file->is_once |= directive + 1 < end && token_is(directive + 1, "once");
+    else if (token_is(directive, "pragma")) run_pragma(p, file, directive + (directive + 1 < end));
+    else if (token_is(directive, "line") || directive->kind == TOKEN_NUMBER)
+        run_line(p, directive, end);
     else if (token_is(directive, "error")) {
         Text message = {.arena = p->front->scratch};
         for (const Token *at = directive; at < end; at++)
@@ -151,7 +173,7 @@ static void run_directive(Preprocessor *p, File *file, const Token *directive, c
                                             : "",
                         at->text);
         front_error(p->front, directive->span, "%s", text_string(&message));
-    } else if (!string_in_list(directive->text, "warning line") && directive->kind != TOKEN_NUMBER)
+    } else if (!token_is(directive, "warning"))
         front_error(p->front, directive->span, "#%s is not a directive", directive->text);
 }
 

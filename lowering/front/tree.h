@@ -33,6 +33,8 @@ const char *address_space_name(AddressSpace space);
 Element type_element(const Type *type);
 /* Address 0 is a good one in local and private memory, so there the null pointer is all ones. */
 uint64_t type_null(const Type *pointer);
+/* The byte that fills the elements which an array's initializer leaves out. */
+uint8_t type_filler(const Type *array);
 
 static inline bool type_is_integer(const Type *type) {
     return type->kind == C_INTEGER || type->kind == C_BOOL;
@@ -117,7 +119,10 @@ struct Expr {
     bool yields_old;      /* x++ rather than ++x */
     Assigned assigned;
     union {
-        uint64_t bits;
+        struct {
+            uint64_t bits;
+            double precise; /* of a constant that is a double */
+        };
         Variable *variable;
         Operator operation;
         Function *function;
@@ -166,7 +171,7 @@ struct Stmt {
         };
         struct {
             Variable *variable;
-            VEC(Initializer) initializers; /* if there are any, the rest of an array is zero */
+            VEC(Initializer) initializers; /* if there are any, the rest is type_filler */
         };
         struct {
             VEC(uint64_t) labels;

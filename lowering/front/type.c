@@ -77,3 +77,8 @@ const char *type_name(Arena *arena, const Type *type) {
 uint64_t type_null(const Type *pointer) {
     return pointer->size == 4 ? UINT32_MAX : 0;
 }
+
+uint8_t type_filler(const Type *array) {
+    const Type *element = type_innermost(array);
+    return element->kind == C_POINTER ? (uint8_t)type_null(element) : 0;
+}

@@ -38,15 +38,6 @@ Expr *expr_variable(Parser *p, Variable *variable, Span span) {
     return expr;
 }
 
-void refuse_double(Parser *p, const Expr *expr) {
-    diag_error(
-        p->front->diag, expr->span,
-        "wavesim's own front end does not support the type double, which this expression has");
-    diag_help(p->front->diag,
-              "give float constants their suffix, as in 0.1f, or add --compiler clang");
-    front_stop(p->front);
-}
-
 static noreturn void reject_operand(Parser *p, const Expr *operand, Span span) {
     front_error(p->front, span, "this operator does not take a %s",
                 type_name(p->arena, operand->type));
@@ -107,7 +98,7 @@ Expr *expr_condition(Parser *p, Expr *expr) {
     if (expr->kind == EXPR_CAST && expr->operands[0]->type->kind == C_BOOL)
         expr = expr->operands[0];
     if (expr->type->kind == C_BOOL) return expr;
-    if (expr->double_state == DOUBLE_ROUNDED) refuse_double(p, expr);
+    if (expr->double_state == DOUBLE_ROUNDED) return double_cast(p, expr, &type_bool, expr->span);
     uint64_t zero = expr->type->kind == C_POINTER ? type_null(expr->type) : 0;
     return compare(p, OPERATOR_NOT_EQUAL, expr, expr_constant(p, expr->type, zero, expr->span),
                    expr->span);
@@ -134,7 +125,8 @@ Expr *expr_cast(Parser *p, Expr *expr, const Type *type, Span span) {
     if (type->kind == C_ARRAY || mixes_float_and_pointer)
         front_error(p->front, span, "a %s cannot become a %s", type_name(p->arena, from),
                     type_name(p->arena, type));
-    if (expr->double_state == DOUBLE_ROUNDED && type->kind != C_FLOAT) refuse_double(p, expr);
+    if (expr->double_state == DOUBLE_ROUNDED && type->kind != C_FLOAT)
+        return double_cast(p, expr, type, span);
     if (type->kind == C_POINTER && is_null_constant(expr))
         return expr_constant(p, type, type_null(type), span);
     if (type->kind == C_POINTER && from->kind == C_POINTER)
@@ -156,7 +148,10 @@ Expr *expr_convert(Parser *p, Expr *expr, const Type *type) {
 Expr *expr_promote(Parser *p, Expr *expr) {
     expr = expr_value(p, expr);
     if (!type_is_arithmetic(expr->type)) reject_operand(p, expr, expr->span);
-    return expr->type->size < 4 ? expr_convert(p, expr, &type_int) : expr;
+    const Type *least = p->is_in_directive ? &type_long : &type_int;
+    return type_is_integer(expr->type) && expr->type->size < least->size
+               ? expr_convert(p, expr, least)
+               : expr;
 }
 
 const Type *type_common(const Type *a, const Type *b) {
@@ -165,19 +160,13 @@ const Type *type_common(const Type *a, const Type *b) {
     return type_integer(size, (a->is_signed || a->size < size) && (b->is_signed || b->size < size));
 }
 
-/* Whether a float holds the value exactly, as a double would. */
-static bool is_exact_as_float(const Expr *expr) {
-    uint64_t bits;
-    if (expr->type->kind == C_FLOAT) return expr->double_state != DOUBLE_ROUNDED;
-    return expr->type->size < 4 ||
-           (constant_value(expr, &bits) &&
-            (bits <= 1 << 24 || (expr->type->is_signed && -bits <= 1 << 24)));
-}
-
 Expr *expr_unary(Parser *p, Operator operation, Expr *operand, Span span) {
     operand = operation == OPERATOR_NOT ? expr_condition(p, operand) : expr_promote(p, operand);
     if (operation == OPERATOR_COMPLEMENT && !type_is_integer(operand->type))
         reject_operand(p, operand, span);
+    double value;
+    if (operand->double_state && double_value(operand, &value))
+        return double_constant(p, -value, span);
     Expr *expr = wrap(p, EXPR_UNARY, type_unqualified(p->arena, operand->type), span, operand);
     expr->operation = operation;
     expr->double_state = operand->double_state;
@@ -228,10 +217,9 @@ Expr *expr_binary(Parser *p, Operator operation, Expr *left, Expr *right, Span s
     if (operation >= OPERATOR_REMAINDER && !is_comparison &&
         (left->type->kind == C_FLOAT || right->type->kind == C_FLOAT))
         reject_operand(p, left->type->kind == C_FLOAT ? left : right, span);
-    /* One operation on floats, done in double and then rounded, is the operation on floats. */
     bool is_double = left->double_state || right->double_state;
-    if (is_double && !(is_exact_as_float(left) && is_exact_as_float(right)))
-        refuse_double(p, left->double_state ? left : right);
+    Expr *simpler = is_double ? double_binary(p, operation, left, right, span) : NULL;
+    if (simpler) return simpler;
     const Type *type = type_common(left->type, is_shift ? left->type : right->type);
     left = expr_convert(p, left, type);
     right = expr_convert(p, right, type);
@@ -242,21 +230,31 @@ Expr *expr_binary(Parser *p, Operator operation, Expr *left, Expr *right, Span s
     return expr;
 }
 
+static const Type *choice_type(const Expr *then, const Expr *otherwise) {
+    const Type *a = then->type, *b = otherwise->type;
+    if (a->kind != C_POINTER && b->kind != C_POINTER) return type_common(a, b);
+    if (a->kind != C_POINTER || (b->kind == C_POINTER && is_null_constant(then))) return b;
+    if (b->kind != C_POINTER || is_null_constant(otherwise)) return a;
+    return b->base->kind == C_VOID || b->base->is_volatile ? b : a;
+}
+
+/* A long would be rounded twice, on its way through double. */
+static DoubleState choice_double_state(Parser *p, const Expr *then, const Expr *otherwise) {
+    if (!then->double_state && !otherwise->double_state) return NOT_DOUBLE;
+    if (double_is_exact(then) && double_is_exact(otherwise)) return DOUBLE_EXACT;
+    if (then->type->size == 8 || otherwise->type->size == 8)
+        refuse_double(p, then->double_state ? then : otherwise);
+    return DOUBLE_ROUNDED;
+}
+
 Expr *expr_conditional(Parser *p, Expr *condition, Expr *then, Expr *otherwise, Span span) {
     const Type *type = &type_void;
     DoubleState state = NOT_DOUBLE;
     if (then->type->kind != C_VOID && otherwise->type->kind != C_VOID) {
         then = expr_value(p, then);
         otherwise = expr_value(p, otherwise);
-        if (then->type->kind == C_POINTER &&
-            !(otherwise->type->kind == C_POINTER && is_null_constant(then)))
-            type = type_unqualified(p->arena, then->type);
-        else
-            type = otherwise->type->kind == C_POINTER ? type_unqualified(p->arena, otherwise->type)
-                                                      : type_common(then->type, otherwise->type);
-        if (then->double_state || otherwise->double_state)
-            state = is_exact_as_float(then) && is_exact_as_float(otherwise) ? DOUBLE_EXACT
-                                                                            : DOUBLE_ROUNDED;
+        type = type_unqualified(p->arena, choice_type(then, otherwise));
+        if (type->kind == C_FLOAT) state = choice_double_state(p, then, otherwise);
         then = expr_convert(p, then, type);
         otherwise = expr_convert(p, otherwise, type);
     }

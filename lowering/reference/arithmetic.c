@@ -35,6 +35,10 @@ static uint64_t saturate(const Type *type, Exact value) {
     return (uint64_t)(value < least ? least : value > most ? most : value);
 }
 
+uint64_t arithmetic_flush(const Type *type, uint64_t bits) {
+    return type->kind == C_FLOAT && !(bits & 0x7f800000) ? bits & 0x80000000 : bits;
+}
+
 uint64_t arithmetic_add(const Type *type, uint64_t a, uint64_t b) {
     return type->kind == C_FLOAT ? float_bits(real(a) + real(b))
                                  : arithmetic_normalize(type, a + b);
@@ -126,6 +130,14 @@ static uint64_t high_product(const Type *type, Exact a, Exact b) {
     return (uint64_t)((ExactUnsigned)a * (ExactUnsigned)b >> 8 * type->size);
 }
 
+/* Only the product of two ulongs can be too much for an Exact. */
+static uint64_t saturating_multiply_add(const Type *type, Exact a, Exact b, Exact c) {
+    Exact product;
+    return __builtin_mul_overflow(a, b, &product) || product >> 64 > 0
+               ? arithmetic_limit(type, true)
+               : saturate(type, product + c);
+}
+
 static uint64_t integer_builtin(Builtin builtin, const Type *type, const uint64_t *operands) {
     Exact a = exact(type, operands[0]), b = exact(type, operands[1]);
     unsigned width = 8 * type->size, count = operands[1] & (width - 1);
@@ -135,6 +147,7 @@ static uint64_t integer_builtin(Builtin builtin, const Type *type, const uint64_
     case BUILTIN_ABS_DIFF: return (uint64_t)(a < b ? b - a : a - b);
     case BUILTIN_ADD_SAT: return saturate(type, a + b);
     case BUILTIN_SUB_SAT: return saturate(type, a - b);
+    case BUILTIN_MAD_SAT: return saturating_multiply_add(type, a, b, exact(type, operands[2]));
     case BUILTIN_HADD: return (uint64_t)((a + b) >> 1);
     case BUILTIN_RHADD: return (uint64_t)((a + b + 1) >> 1);
     case BUILTIN_CLZ: return bits ? (unsigned)__builtin_clzll(bits) - (64 - width) : width;

@@ -14,6 +14,8 @@ bool arithmetic_covers(const Expr *expr);
 const char *arithmetic_apply(const Expr *expr, const uint64_t *operands, uint64_t *result);
 /* Cuts bits to the type's width, and extends them again. */
 uint64_t arithmetic_normalize(const Type *type, uint64_t bits);
+/* A denormal float becomes a zero of its sign. */
+uint64_t arithmetic_flush(const Type *type, uint64_t bits);
 uint64_t arithmetic_add(const Type *type, uint64_t a, uint64_t b);
 uint64_t arithmetic_extreme(const Type *type, bool greater, uint64_t a, uint64_t b);
 /* The type's greatest or least value. */

@@ -52,11 +52,11 @@ uint64_t object_for_variable(Walker *w, const Variable *variable) {
     return address_of(space, w->privates_in_use++);
 }
 
-void object_reset(Walker *w, uint64_t address, bool to_zero) {
+void object_reset(Walker *w, uint64_t address, const Type *type, bool fills) {
     const Object *object = &w->privates.items[address >> window_bits(IN_PRIVATE)];
     FOR_LANES(lane, w->active) {
-        memset(object->bytes + lane * object->size, 0, object->size);
-        memset(object->defined + lane * object->size, to_zero, object->size);
+        memset(object->bytes + lane * object->size, type_filler(type), object->size);
+        memset(object->defined + lane * object->size, fills, object->size);
     }
 }
 

@@ -13,6 +13,7 @@ void walker_stop(Walker *w, ReferenceOutcome outcome, Span span, uint64_t lane, 
     va_start(arguments, format);
     const char *cause = arena_vprintf(&w->arena, format, arguments);
     va_end(arguments);
+    if (w->frame && w->frame->function->is_library) span = w->frame->call;
     diag_error(reference->diag, span, "wave %llu, lane %llu: %s", (unsigned long long)wave,
                (unsigned long long)lane, cause);
     reference->outcome = outcome;

@@ -2,6 +2,7 @@
 #include "lowering/reference/walker.h"
 
 static void walk_statement(Walker *w, const Stmt *statement);
+static Lanes *walk_arguments_and_call(Walker *w, const Expr *expr);
 
 Lanes *lanes_take(Walker *w) {
     Lanes *lanes = w->free_lanes ? w->free_lanes : NEW(&w->arena, Lanes);
@@ -76,7 +77,9 @@ static Lanes *walk_assignment(Walker *w, const Expr *expr) {
 
 static void discard(Walker *w, const Expr *expr) {
     while (expr->kind == EXPR_CAST && expr->type->kind == C_VOID) expr = expr->operands[0];
-    if (expr->kind != EXPR_VARIABLE)
+    /* A function may end without a value, as long as none is used. */
+    if (expr->kind == EXPR_CALL) lanes_give_back(w, walk_arguments_and_call(w, expr));
+    else if (expr->kind != EXPR_VARIABLE)
         lanes_give_back(w,
                         walk_expression(w, expr->type->kind == C_ARRAY ? expr->operands[0] : expr));
 }
@@ -121,20 +124,16 @@ static bool computes_with_floats(const Expr *expr) {
            (builtin >= BUILTIN_FLOOR && builtin <= BUILTIN_FMA && builtin != BUILTIN_COPYSIGN);
 }
 
-static uint64_t without_denormal(const Type *type, uint64_t bits) {
-    return type->kind == C_FLOAT && !(bits & 0x7f800000) ? bits & 0x80000000 : bits;
-}
-
 static void apply_in_each_lane(Walker *w, const Expr *expr, Lanes *const *operands, Lanes *result) {
     bool flushes = w->reference->unit->flushes_denormals && computes_with_floats(expr);
     FOR_LANES(lane, w->active) {
         uint64_t values[MAX_BUILTIN_OPERANDS] = {0};
         for (unsigned i = 0; i < expr->operand_count; i++) {
             values[i] = operands[i]->value[lane];
-            if (flushes) values[i] = without_denormal(expr->operands[i]->type, values[i]);
+            if (flushes) values[i] = arithmetic_flush(expr->operands[i]->type, values[i]);
         }
         const char *problem = arithmetic_apply(expr, values, &result->value[lane]);
-        if (flushes) result->value[lane] = without_denormal(expr->type, result->value[lane]);
+        if (flushes) result->value[lane] = arithmetic_flush(expr->type, result->value[lane]);
         bool is_tolerated = w->frame->function->is_library ||
                             (problem == arithmetic_overflow && !w->reference->options.is_strict);
         if (problem && !is_tolerated)
@@ -157,6 +156,7 @@ static Lanes *walk_arguments_and_call(Walker *w, const Expr *expr) {
     for (unsigned i = 0; i < expr->operand_count; i++)
         VEC_PUSH(&w->arena, &w->slots, walk_expression(w, expr->operands[i]));
     w->slots.count = first; /* where the callee's own slots will be */
+    if (!w->frame->function->is_library) w->frame->call = expr->span;
     return walk_call(w, expr->function, expr->operand_count ? w->slots.items + first : NULL);
 }
 
@@ -212,7 +212,7 @@ static void set_first_value(Walker *w, const Variable *variable, const Type *typ
 static void walk_declaration(Walker *w, const Stmt *statement) {
     const Variable *variable = statement->variable;
     if (variable->is_in_memory)
-        object_reset(w, address_of(w, variable), statement->initializers.count);
+        object_reset(w, address_of(w, variable), variable->type, statement->initializers.count);
     else slot_of(w, variable)->defined &= ~w->active;
     VEC_FOR(initializer, &statement->initializers)
         set_first_value(w, variable, initializer->value->type, initializer->offset,
@@ -314,7 +314,8 @@ Lanes *walk_call(Walker *w, const Function *function, Lanes **arguments) {
     Frame *caller = w->frame, frame = {.function = function,
                                        .first_slot = w->slots.count,
                                        .result = lanes_take(w),
-                                       .iteration = caller ? caller->iteration : 0};
+                                       .iteration = caller ? caller->iteration : 0,
+                                       .call = caller ? caller->call : function->span};
     size_t privates_in_use = w->privates_in_use;
     w->frame = &frame;
     for (size_t i = 0; i < function->variables.count; i++) {

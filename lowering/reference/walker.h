@@ -34,6 +34,7 @@ typedef struct {
     Lanes *result;
     uint64_t returned, broke, continued; /* the lanes that wait */
     uint32_t iteration;
+    Span call; /* the program's last call, which is blamed for what library.cl does */
 } Frame;
 
 typedef struct {
@@ -93,8 +94,8 @@ Lanes *walk_call(Walker *w, const Function *function, Lanes **arguments);
 uint64_t object_add(Arena *arena, Objects *objects, AddressSpace space, Object object);
 /* Gives a variable that is in memory its place for this call, and returns the address. */
 uint64_t object_for_variable(Walker *w, const Variable *variable);
-/* Makes the active lanes' copies undefined, or zero. */
-void object_reset(Walker *w, uint64_t address, bool to_zero);
+/* Makes the active lanes' copies undefined, or fills them as an initializer does. */
+void object_reset(Walker *w, uint64_t address, const Type *type, bool fills);
 uint64_t object_load(Walker *w, const Type *type, uint64_t address, uint64_t lane, Span span);
 void object_store(Walker *w, const Type *type, uint64_t address, uint64_t lane, uint64_t value,
                   Span span);

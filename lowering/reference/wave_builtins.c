@@ -51,8 +51,15 @@ static uint64_t run_atomic(Walker *w, const Expr *expr, const uint64_t *operands
     return old;
 }
 
-static uint64_t combine(const Type *type, unsigned operation, uint64_t a, uint64_t b) {
-    return operation == 0 ? arithmetic_add(type, a, b)
+static uint64_t flushed(const Walker *w, const Type *type, uint64_t bits) {
+    return w->reference->unit->flushes_denormals ? arithmetic_flush(type, bits) : bits;
+}
+
+static uint64_t combine(const Walker *w, const Type *type, unsigned operation, uint64_t a,
+                        uint64_t b) {
+    a = flushed(w, type, a);
+    b = flushed(w, type, b);
+    return operation == 0 ? flushed(w, type, arithmetic_add(type, a, b))
                           : arithmetic_extreme(type, operation == 2, a, b);
 }
 
@@ -68,10 +75,10 @@ static void run_scan(const Walker *w, const Expr *expr, const Lanes *operand, La
     for (unsigned step = 1; step < size; step *= 2)
         for (unsigned lane = size; lane--;) {
             if (step < ROW_LANES && lane % ROW_LANES >= step)
-                sums[lane] = combine(expr->type, operation, sums[lane - step], sums[lane]);
+                sums[lane] = combine(w, expr->type, operation, sums[lane - step], sums[lane]);
             if (step >= ROW_LANES && lane & step)
                 sums[lane] =
-                    combine(expr->type, operation, sums[(lane & ~(step - 1)) - 1], sums[lane]);
+                    combine(w, expr->type, operation, sums[(lane & ~(step - 1)) - 1], sums[lane]);
         }
     FOR_LANES(lane, w->active)
         result->value[lane] = expr->builtin <= BUILTIN_REDUCE_MAX      ? sums[size - 1]
@@ -96,9 +103,8 @@ static uint64_t read_other_lane(Walker *w, const Expr *expr, Lanes *const *opera
 /* A neighbour that is not active counts as 0. */
 static uint64_t derivative(const Walker *w, const Lanes *operand, uint64_t lane, uint64_t bit) {
     uint64_t high = lane | bit, low = lane & ~bit;
-    float a = w->active >> high & 1 ? float_from_bits((uint32_t)operand->value[high]) : 0;
-    return float_bits(a -
-                      (w->active >> low & 1 ? float_from_bits((uint32_t)operand->value[low]) : 0));
+    return combine(w, &type_float, 0, w->active >> high & 1 ? operand->value[high] : 0,
+                   (w->active >> low & 1 ? operand->value[low] : 0) ^ float_bits(-0.0F));
 }
 
 static uint64_t lane_result(Walker *w, const Expr *expr, Lanes *const *operands, uint64_t holds,
