@@ -223,8 +223,31 @@ static Function *find_in_library(const Call *call, const char *name) {
                                                         address_space_name(last->base->space)));
 }
 
+/* Names the families of OpenCL's built-ins that are outside the subset. */
+static void refuse_known_family(const Call *call) {
+    static const char *const families[][2] = {
+        {"vload", "vectors"},         {"vstore", "vectors"},
+        {"shuffle", "vectors"},       {"read_image", "images"},
+        {"write_image", "images"},    {"async_work_group_", "asynchronous copies"},
+        {"tgamma", "the built-in"},   {"lgamma", "the built-in"},
+        {"prefetch", "the built-in"}, {"work_group_", "the built-in"},
+    };
+    const char *name = call->name->text;
+    if (string_starts_with(name, "as_") || string_starts_with(name, "convert_")) {
+        Token type = *call->name;
+        type.text = strchr(name, '_') + 1;
+        type.text = arena_strndup(call->p->front->scratch, type.text, strcspn(type.text, "_"));
+        refuse_if_unsupported(call->p, &type);
+    }
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        if (string_starts_with(name, families[i][0]))
+            front_refuse(call->p->front, call->name->span,
+                         arena_printf(call->p->arena, "%s ('%s')", families[i][1], name));
+}
+
 static noreturn void report_unknown(const Call *call) {
     Parser *p = call->p;
+    refuse_known_family(call);
     Suggestion suggestion = {.word = call->name->text};
     Strings names = {0};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)

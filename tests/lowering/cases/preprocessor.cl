@@ -2,6 +2,10 @@
 #include HEADER(check.inc)
 #include "check.inc"
 
+#ifndef FLAG /* the case defines both otherwise */
+#define FLAG 0
+#define FROM_OPTION(x) 0
+#endif
 #define CAT(a, b) a##b
 #define JOIN(a, b) CAT(a, b)
 #define THREE(a, b, c) a##b##c
