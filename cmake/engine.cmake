@@ -1,6 +1,6 @@
 # The lane loops are vectorised by the compiler. sim/engine/fast/ runs only on a CPU with AVX2.
 file(GLOB portable_sources CONFIGURE_DEPENDS sim/engine/*.c sim/group.c)
-file(GLOB fast_sources CONFIGURE_DEPENDS sim/engine/fast/*.c)
+file(GLOB_RECURSE fast_sources CONFIGURE_DEPENDS sim/engine/fast/*.c)
 if(NOT WAVESIM_SANITIZE AND CMAKE_BUILD_TYPE MATCHES "^Rel")
     set_property(SOURCE ${portable_sources} ${fast_sources} APPEND PROPERTY COMPILE_OPTIONS
         -O3 -fno-trapping-math)

@@ -1,6 +1,8 @@
 /* Starting the waves of a work-group in the state that the hardware gives them. */
 #include "sim/engine/engine.h"
 
+#include <wchar.h>
+
 enum { CACHE_LINE = 64 };
 
 static void *allocate(Arena *arena, size_t size) {
@@ -28,9 +30,8 @@ Group *group_new(Arena *arena, const Dispatch *dispatch) {
 
 /* Whole cache lines, which is how everything here is allocated. */
 static void fill_with_junk(void *start, size_t size) {
-    uint32_t *line = start;
-    for (size_t done = 0; done < size; done += CACHE_LINE, line += CACHE_LINE / 4)
-        for (unsigned i = 0; i < CACHE_LINE / 4; i++) line[i] = JUNK;
+    _Static_assert(sizeof(wchar_t) == sizeof(uint32_t), "wmemset fills with dwords");
+    if (size) wmemset(start, (wchar_t)JUNK, align_up(size, CACHE_LINE) / sizeof(wchar_t));
 }
 
 static void set_workitem_ids(Wave *wave, const GroupShape *shape, uint32_t first_item) {

@@ -146,28 +146,30 @@ static const Decoded *run_scalar_load(Wave *wave, const Decoded *op) {
     return op + 1;
 }
 
-/* Spills, which fill unoptimised code: a dword of scratch at the same place in every lane. */
-static const Decoded *run_spill(Wave *wave, const Decoded *op) {
+/* Dwords of scratch: private arrays, and the spills that fill unoptimised code. */
+static const Decoded *run_scratch_dword(Wave *wave, const Decoded *op) {
     MemoryAccess access;
     engine_describe_access(wave, op, &access);
     size_t size = wave->dispatch->scratch_bytes;
-    uint64_t address = access.lanes ? access.addresses[__builtin_ctzll(access.lanes)] : 0;
-    if (!access.scratch_lanes || address + 4 > size) return engine_run_access(wave, op);
-    uint8_t *first = wave->scratch + address;
-    if (op->instruction->dst[0].kind)
+    uint64_t highest = 0;
+    FOR_LANES(lane, access.scratch_lanes) highest = MAX(highest, access.addresses[lane]);
+    if (!access.scratch_lanes || highest + 4 > size) return engine_run_access(wave, op);
+    uint8_t *scratch = wave->scratch;
+    bool loads = op->instruction->dst[0].kind;
+    uint32_t *row = wave->vgpr + (loads ? op->dst[0] : op->src[SRC_DATA].index);
+    if (loads)
         FOR_LANES(lane, access.lanes)
-            wave->vgpr[op->dst[0] + lane] = (uint32_t)load_bytes(first + lane * size, 4);
+            row[lane] = (uint32_t)load_bytes(scratch + lane * size + access.addresses[lane], 4);
     else
         FOR_LANES(lane, access.lanes)
-            store_bytes(first + lane * size, 4, wave->vgpr[op->src[SRC_DATA].index + lane]);
+            store_bytes(scratch + lane * size + access.addresses[lane], 4, row[lane]);
     return op + 1;
 }
 
 Handler engine_access_handler(const Instruction *instruction) {
     const OpcodeInfo *info = instruction_info(instruction);
     bool may_be_scratch = info->format == FORMAT_SCRATCH || info->format == FORMAT_BUFFER;
-    if (may_be_scratch && info->bytes == 4 && !info->atomic && !instruction->src[SRC_ADDRESS].kind)
-        return run_spill;
+    if (may_be_scratch && info->bytes == 4 && !info->atomic) return run_scratch_dword;
     return !info->access                                                ? NULL
            : info->format == FORMAT_SMEM && !(info->flags & DESCRIPTOR) ? run_scalar_load
                                                                         : engine_run_access;

@@ -19,7 +19,7 @@ enum {
     MODE_IEEE = 1 << 9,
     MODE_FP16_OVERFLOW = 1 << 23,
     MODE_GPR_IDX = 1 << 27,
-    /* The AVX2 handlers take floats only with denormals kept, IEEE on, and rounding to nearest. */
+    /* The fast handlers take floats only with denormals kept, IEEE on, and rounding to nearest. */
     MODE_FLOAT_BITS = 0xff | MODE_IEEE,
     MODE_PLAIN_FLOATS = 0xf0 | MODE_IEEE,
 };

@@ -12,7 +12,7 @@
 #undef VALU
 #undef VALU_CARRY
 
-const LaneLoop lane_loops[OPCODE_COUNT] = {
+static const LaneLoop lane_loops[OPCODE_COUNT] = {
 #define VALU(name, ...) [OP_##name] = loop_##name,
 #define VALU_CARRY VALU
 #include "isa/opcodes/valu/common.def"
@@ -183,6 +183,14 @@ static void finish_floats(const Step *step, const LaneInputs *in, LaneResults *o
     if (flushes) flush_denormals(type, out->low, out->high, PASS_LANES);
 }
 
+void lanes_compute(Opcode opcode, const LaneInputs *in, uint32_t live, LaneResults *out) {
+    if (lane_loops[opcode]) lane_loops[opcode](out, in);
+    else {
+        *out = (LaneResults){0};
+        FOR_LANES(i, live) lane_functions[opcode](out, in, (unsigned)i);
+    }
+}
+
 static void run_row(const Step *step, const LaneInputs *in, LaneResults *out) {
     static const int host_rounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
     Opcode opcode = step->op->instruction->opcode;
@@ -191,12 +199,7 @@ static void run_row(const Step *step, const LaneInputs *in, LaneResults *out) {
                       !(step->info->flags & ALWAYS_NEAREST) && step->info->timing != TIMING_TRANS;
     unsigned rounding = obeys_mode ? step->wave->mode >> (type == TYPE_F64 ? 2 : 0) & 3 : 0;
     if (rounding) fesetround(host_rounding[rounding]);
-    if (lane_loops[opcode]) lane_loops[opcode](out, in);
-    else {
-        *out = (LaneResults){0};
-        FOR_LANES(i, (uint32_t)(step->writing >> in->first_lane))
-            lane_functions[opcode](out, in, (unsigned)i);
-    }
+    lanes_compute(opcode, in, (uint32_t)(step->writing >> in->first_lane), out);
     if (rounding) fesetround(FE_TONEAREST);
     if (type_is_float(type_unpacked(type))) finish_floats(step, in, out);
     for (unsigned i = 0; type == TYPE_HALVES && step->modifiers->clamp && i < PASS_LANES; i++)

@@ -1,4 +1,4 @@
-/* A row of the VALU table as a loop over 32 lanes. The portable and the AVX2 handlers are both
+/* A row of the VALU table as a loop over 32 lanes. The portable and the fast handlers are both
  * built on these loops, so an opcode's meaning is written once. */
 #pragma once
 
@@ -23,8 +23,6 @@ typedef struct {
 typedef void (*LaneLoop)(LaneResults *restrict out, const LaneInputs *in);
 typedef void (*LaneFunction)(LaneResults *restrict out, const LaneInputs *in, unsigned i);
 
-/* lanes.c; NULL for a rare row. */
-extern const LaneLoop lane_loops[OPCODE_COUNT];
 /* lanes_rare.c; NULL for a row that has a loop. */
 extern const LaneFunction lane_functions[OPCODE_COUNT];
 
@@ -91,5 +89,7 @@ typedef double LaneF64, LaneF16, LaneV2F16;
     LANE_LOOP(name, a, b, c, flags, WRITE_##d(result); WRITE_MASK(carry))
 // clang-format on
 
+/* Runs a row of the table, in the `live` lanes at least. */
+void lanes_compute(Opcode opcode, const LaneInputs *in, uint32_t live, LaneResults *out);
 /* Gives each NaN result the bits that the hardware would: the host's own depend on its compiler. */
 void lanes_settle_nans(const Decoded *op, const LaneInputs *in, LaneResults *out);

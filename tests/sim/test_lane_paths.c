@@ -11,12 +11,15 @@ static uint32_t random_word(Random *random) {
                                      0xffffffff, 0x7fffffff, 0x7f800000, 0xff800000,
                                      0x7fc00001, 0x7f800002, 0x007fffff, 0x3f800000,
                                      0x4f000000, 0x7ff00000, 0x7ff40000, 0xfff80001};
-    return random_percent(random, 50) ? edges[random_below(random, COUNT_OF(edges))]
+    if (random_percent(random, 15)) return random_below(random, 600) - 300;
+    return random_percent(random, 40) ? edges[random_below(random, COUNT_OF(edges))]
                                       : (uint32_t)random_next(random);
 }
 
+/* A shortcut is taken only if every live lane is ordinary, so some masks have one lane. */
 static uint64_t random_mask(Random *random) {
     unsigned kind = random_below(random, 8);
+    if (kind >= 6) return UINT64_C(1) << random_below(random, 32);
     return kind < 3 ? UINT64_MAX
                     : random_next(random) & (kind == 3 ? ~(uint64_t)UINT32_MAX : UINT64_MAX);
 }
@@ -25,13 +28,14 @@ static uint64_t random_mask(Random *random) {
 static void aim(Wave *wave, const Instruction *instruction, Random *random) {
     bool is_lds = instruction_info(instruction)->format == FORMAT_DS;
     uint64_t base = is_lds ? 0 : wave->dispatch->memory.items[0].base;
-    uint64_t start = random_percent(random, 80) ? 8 : BUFFER_BYTES - 4 * wave->size;
+    unsigned step = random_percent(random, 80) ? MIN(instruction_info(instruction)->bytes, 4) : 0;
+    uint64_t start = random_percent(random, 80) ? 8 : BUFFER_BYTES - step * wave->size;
     bool is_contiguous = random_percent(random, 40),
          is_pair = instruction->src[SRC_ADDRESS].dwords == 2;
     store_bytes(&wave->sgpr[4], 8, base);
     for (unsigned lane = 0; lane < wave->size; lane++) {
         uint64_t offset =
-            is_contiguous ? start + 4 * lane : 8 + random_below(random, BUFFER_BYTES - 14);
+            is_contiguous ? start + step * lane : 8 + random_below(random, BUFFER_BYTES - 14);
         wave_vgpr(wave, 0)[lane] = (uint32_t)(offset + (is_pair ? base : 0));
         wave_vgpr(wave, 1)[lane] = (uint32_t)(base >> 32);
     }
@@ -81,8 +85,8 @@ static const Wave *run_on(Arena *arena, Instruction instruction, Mode mode, Lane
 }
 
 static void compare_paths(Instruction instruction, Mode mode, Random *random) {
-    Arena arena = {0};
     Random seed = {random_next(random)};
+    Arena arena = {0};
     const Wave *fast = run_on(&arena, instruction, mode, LANES_BEST, seed),
                *portable = run_on(&arena, instruction, mode, LANES_PORTABLE, seed);
     if (fast->state != portable->state || fast->steps != portable->steps ||
@@ -143,6 +147,19 @@ static void every_valu_row_agrees(void **state) {
     }
 }
 
+static void the_shortcuts_agree(void **state) {
+    (void)state;
+    static const Opcode opcodes[] = {
+        OP_v_div_scale_f32, OP_v_div_fmas_f32,   OP_v_div_fixup_f32,
+        OP_v_ldexp_f32,     OP_v_frexp_mant_f32, OP_v_frexp_exp_i32_f32,
+        OP_v_fract_f32,     OP_v_min_f32,        OP_v_max_f32};
+    Random random = {4};
+    for (unsigned trial = 0; trial < 1500; trial++)
+        for (size_t i = 0; i < COUNT_OF(opcodes); i++)
+            compare_paths(random_valu(opcodes[i], test_mode(trial), &random), test_mode(trial),
+                          &random);
+}
+
 static void vopd_pairs_agree(void **state) {
     (void)state;
     Random random = {3};
@@ -189,16 +206,16 @@ static void global_and_lds_accesses_agree(void **state) {
         const OpcodeInfo *info = opcode_info(opcode);
         bool is_plain = info->format == FORMAT_DS || info->format == FORMAT_GLOBAL ||
                         info->format == FORMAT_FLAT;
-        bool is_common = info->bytes == 4 && (!info->atomic || info->atomic == ATOMIC_ADD);
-        for (unsigned trial = 0; info->access && is_plain && trial < (is_common ? 300 : 20);
+        bool is_common = info->bytes <= 4 && (!info->atomic || info->atomic == ATOMIC_ADD);
+        for (unsigned trial = 0; info->access && is_plain && trial < (is_common ? 150 : 20);
              trial++)
             compare_paths(random_access(opcode, &random), test_mode(trial), &random);
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(every_valu_row_agrees),
-                                       cmocka_unit_test(vopd_pairs_agree),
-                                       cmocka_unit_test(global_and_lds_accesses_agree)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_valu_row_agrees), cmocka_unit_test(the_shortcuts_agree),
+        cmocka_unit_test(vopd_pairs_agree), cmocka_unit_test(global_and_lds_accesses_agree)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

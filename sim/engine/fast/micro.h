@@ -1,11 +1,15 @@
-/* The fast path, for CPUs with AVX2. The code is translated into micro-ops, each of which ends by
- * jumping to the next. A vector micro-op works on 32 lanes, and all its operands are rows of lanes:
- * constants are spread out beforehand, and an SGPR or a modifier takes a micro-op of its own that
- * fills a temporary. So a row of the opcode table needs one handler, which tests no operand. */
+/* The fast path, for CPUs with AVX2. The code is translated into micro-ops, each of
+ * which ends by jumping to the next. A vector micro-op works on 32 lanes, and all its operands are
+ * rows of lanes: constants are spread out beforehand, and an SGPR or a modifier takes a micro-op of
+ * its own that fills a temporary. So a row of the opcode table needs one handler, which tests no
+ * operand. */
 #pragma once
 
 #include "sim/engine/engine.h"
-#include "sim/engine/fast/avx2.h"
+
+#include <immintrin.h>
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 typedef enum { BANK_VGPRS, BANK_TEMPORARIES, BANK_CONSTANTS, BANK_COUNT } Bank;
 
@@ -20,7 +24,7 @@ typedef struct {
      * to count. The first one past the horizon leaves. */
     uint64_t horizon;
     int64_t fuel;
-    _Alignas(32) uint32_t temporaries[TEMPORARY_ROWS * MAX_WAVE_SIZE];
+    _Alignas(__m256i) uint32_t temporaries[TEMPORARY_ROWS * MAX_WAVE_SIZE];
 } Runner;
 
 typedef void (*MicroHandler)(const MicroOp *op, Wave *wave, Runner *runner);
@@ -29,7 +33,8 @@ enum { MICRO_DST = 3 };
 
 struct MicroOp {
     MicroHandler run;
-    uint32_t at[4];  /* three sources, then MICRO_DST: offsets into a bank, or into the SGPRs */
+    /* Three sources, then MICRO_DST: a row's offset in its bank, in bytes, or an SGPR's index. */
+    size_t at[4];
     uint8_t bank[4]; /* Bank */
     uint8_t half;    /* of a wave64 */
     uint8_t stride;  /* from a row to the one with the high dwords */
@@ -51,8 +56,12 @@ struct MicroOp {
 #define MICRO_OP(name) void name(const MicroOp *op, Wave *wave, Runner *runner)
 #define RUN_NEXT() op[1].run(op + 1, wave, runner)
 
+ALWAYS_INLINE uint32_t *row_at(uint32_t *bank, size_t bytes) {
+    return (uint32_t *)(void *)((uint8_t *)bank + bytes);
+}
+
 ALWAYS_INLINE uint32_t *micro_row(const MicroOp *op, const Runner *runner, unsigned operand) {
-    return runner->banks[op->bank[operand]] + op->at[operand];
+    return row_at(runner->banks[op->bank[operand]], op->at[operand]);
 }
 
 /* What may follow a scalar micro-op, and be run by the same handler to save a jump. */
@@ -80,10 +89,10 @@ MICRO_OP(micro_guard_floats); /* in an unusual mode, takes the portable path and
 /* scalar.c: NULL if there is none. */
 MicroHandler micro_scalar_handler(Opcode opcode, Control follower, unsigned wave_size);
 
-/* memory.c: NULL if there is none. */
+/* vector/memory.c: NULL if there is none. */
 MicroHandler micro_access_handler(const Instruction *instruction, unsigned wave_size);
 
-/* rows.c: NULL if there is none. */
+/* vector/rows.c: NULL if there is none. */
 MicroHandler micro_row_handler(const Instruction *instruction);
 MICRO_OP(micro_spread);        /* a scalar over a row */
 MICRO_OP(micro_move_scalar);   /* the same, under EXEC */

@@ -5,8 +5,8 @@
 
 // clang-format off
 #define RUN_ROW(name) \
-    scalar_##name(wave, op->at[MICRO_DST], (DecodedSource){.index = op->at[0], .constant = op->constants[0]}, \
-                  (DecodedSource){.index = op->at[1], .constant = op->constants[1]})
+    scalar_##name(wave, op->at[MICRO_DST], (DecodedSource){.index = (uint32_t)op->at[0], .constant = op->constants[0]}, \
+                  (DecodedSource){.index = (uint32_t)op->at[1], .constant = op->constants[1]})
 
 #define SAVEEXEC SALU
 #define SALU(name, ...) static MICRO_OP(run_##name) { RUN_ROW(name); RUN_NEXT(); }
@@ -29,8 +29,9 @@ static const MicroHandler handlers[OPCODE_COUNT] = {
     COMPARE_ROW(X, eq) COMPARE_ROW(X, lg) COMPARE_ROW(X, lt) \
     COMPARE_ROW(X, le) COMPARE_ROW(X, gt) COMPARE_ROW(X, ge)
 
+/* Without noinline, gcc shares the tails of these, at the cost of a jump. */
 #define FUSED_HANDLER(name, control, size) \
-    static MICRO_OP(run_##name##_##control) { \
+    static __attribute__((noinline)) MICRO_OP(run_##name##_##control) { \
         RUN_ROW(name); \
         run_control(op + 1, wave, runner, CONTROL_##control, (size) == 64 ? 64 : 32); \
     }

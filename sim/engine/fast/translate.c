@@ -26,7 +26,7 @@ static MicroOp *emit(Translator *t, MicroHandler run, const Decoded *origin) {
 
 static void set_row(MicroOp *op, unsigned operand, Row row, unsigned half) {
     op->bank[operand] = (uint8_t)row.bank;
-    op->at[operand] = row.at + half * row.half_step;
+    op->at[operand] = sizeof(uint32_t) * (row.at + half * row.half_step);
 }
 
 static bool find_constant(Translator *t, uint64_t value, Row *row) {
@@ -52,8 +52,8 @@ static Row modify_source(Translator *t, const Decoded *op, unsigned n, unsigned 
             uint32_t sign = dword + 1 == dwords ? UINT32_C(1) << 31 : 0;
             set_row(micro, 0, from, half);
             set_row(micro, MICRO_DST, to, half);
-            micro->at[0] += dword * t->dispatch->wave_size;
-            micro->at[MICRO_DST] += dword * t->dispatch->wave_size;
+            micro->at[0] += sizeof(uint32_t) * dword * t->dispatch->wave_size;
+            micro->at[MICRO_DST] += sizeof(uint32_t) * dword * t->dispatch->wave_size;
             micro->right = 32 - select_width(select);
             micro->left = micro->right - select_offset(select);
             micro->keep = operand->abs ? ~sign : UINT32_MAX;
@@ -68,7 +68,7 @@ static Row prepare_source(Translator *t, const Decoded *op, unsigned n, const De
     const DecodedSource *source = &op->src[n];
     OperandType type = instruction_info(instruction)->src[n];
     if (type == TYPE_MASK) return (Row){.at = source->index, .half_step = 1};
-    unsigned size = t->dispatch->wave_size, dwords = type_bits(type, size) / 32;
+    unsigned size = t->dispatch->wave_size, dwords = (type_bits(type, size) + 31) / 32;
     uint32_t temporary = 2 * (n + (earlier ? 3 : 0)) * size;
     Row row = {BANK_VGPRS, source->index, HALF_LANES};
     if (!source->is_vector &&
@@ -78,7 +78,7 @@ static Row prepare_source(Translator *t, const Decoded *op, unsigned n, const De
             MicroOp *spread = emit(t, micro_spread, op);
             spread->at[0] = source->index + dword;
             spread->constants[0] = source->constant >> 32 * dword;
-            spread->at[MICRO_DST] = temporary + dword * size;
+            spread->at[MICRO_DST] = sizeof(uint32_t) * (temporary + dword * size);
         }
     }
     bool needs_copy =
@@ -114,7 +114,7 @@ static void emit_row(Translator *t, const Decoded *op, const Row *sources) {
             micro->at[0] = op->src[0].index;
             micro->constants[0] = op->src[0].constant;
         }
-        micro->at[MICRO_DST] = op->dst[0] + half * HALF_LANES;
+        micro->at[MICRO_DST] = sizeof(uint32_t) * (op->dst[0] + half * HALF_LANES);
         micro->half = (uint8_t)half;
         micro->stride = (uint8_t)t->dispatch->wave_size;
         micro->mask_dst = (uint16_t)mask_dst;
@@ -126,14 +126,25 @@ static void emit_row(Translator *t, const Decoded *op, const Row *sources) {
     copy->at[MICRO_DST] = REG_EXEC;
 }
 
-static bool has_row_handler(const Decoded *op) {
+/* Whether 16-bit operands, if any, are the low halves, and a result keeps the high one. */
+static bool has_plain_halves(const Translator *t, const Decoded *op) {
+    const OpcodeInfo *info = instruction_info(op->instruction);
+    if (type_is_16_bit(info->dst[0]) &&
+        (op->instruction->form == FORM_SDWA || t->dispatch->program->mode.target->generation == 9))
+        return false;
+    for (unsigned n = 0; n < 3; n++)
+        if (type_is_16_bit(info->src[n]) && op->src[n].kind == SOURCE_MODIFIED) return false;
+    return !op->instruction->modifiers.op_sel;
+}
+
+static bool has_row_handler(const Translator *t, const Decoded *op) {
     const Instruction *instruction = op->instruction;
     const Modifiers *modifiers = &instruction->modifiers;
     bool has_constant_mask = instruction_info(instruction)->src[2] == TYPE_MASK &&
                              instruction->src[2].kind != OPERAND_SGPR;
     return op->run == engine_run_lanes && micro_row_handler(instruction) &&
            instruction->form != FORM_DPP && !modifiers->clamp && !modifiers->omod &&
-           !modifiers->dst_sel && !has_constant_mask;
+           !modifiers->dst_sel && !has_constant_mask && has_plain_halves(t, op);
 }
 
 /* Single steps, which the cycle model and the checks make, gain from the same micro-ops. */
@@ -149,7 +160,7 @@ static bool translate_vector(Translator *t, Decoded *op) {
     unsigned part_count = op->dual ? 2 : 1;
     bool needs_guard = false;
     for (unsigned i = 0; i < part_count; i++) {
-        if (!has_row_handler(&parts[i])) return false;
+        if (!has_row_handler(t, &parts[i])) return false;
         const OpcodeInfo *info = instruction_info(parts[i].instruction);
         needs_guard |=
             !t->has_plain_floats && (type_is_float(info->dst[0]) || type_is_float(info->src[0]));
@@ -216,12 +227,11 @@ static void translate_instruction(Translator *t, Decoded *op) {
 
 static uint32_t *spread_constants(Arena *arena, const Translator *t) {
     size_t size = t->dispatch->wave_size, count = 2 * size * t->constant_count;
-    uint32_t *unaligned = NEW_ARRAY(arena, uint32_t, count + VECTOR_LANES);
-    uint32_t *rows = unaligned + -(uintptr_t)unaligned % sizeof(__m256i) / sizeof(uint32_t);
+    uint32_t *unaligned = NEW_ARRAY(arena, uint32_t, count + HALF_LANES);
+    uint32_t *rows = row_at(unaligned, -(uintptr_t)unaligned % sizeof(__m256i));
     for (size_t row = 0; row < 2 * (size_t)t->constant_count; row++)
-        FOR_VECTORS(v)
-            store_vector(rows + row * size, v,
-                         _mm256_set1_epi32((int)(t->constants[row / 2] >> 32 * (row % 2))));
+        for (size_t lane = 0; lane < HALF_LANES; lane++)
+            rows[row * size + lane] = (uint32_t)(t->constants[row / 2] >> 32 * (row % 2));
     return rows;
 }
 

@@ -2,36 +2,32 @@
  * uses. tests/sim/test_lane_paths.c holds each to its row of the table. */
 #pragma once
 
-#include "sim/engine/fast/avx2.h"
+#include "sim/engine/fast/vector/vector.h"
 #include "sim/engine/lanes.h"
 
-/* Eight 64-bit values: those of the even lanes, and those of the odd. */
+/* A vector of 64-bit values: those of the even lanes, and those of the odd. */
 typedef struct {
-    __m256i even, odd;
+    Vector even, odd;
 } WideVector;
 
-ALWAYS_INLINE __m256i swap_dwords(__m256i value) {
+ALWAYS_INLINE Vector swap_dwords(Vector value) {
     return _mm256_shuffle_epi32(value, 0xb1);
 }
 
-ALWAYS_INLINE __m256i interleave(__m256i even_dwords, __m256i odd_dwords) {
-    return _mm256_blend_epi32(even_dwords, odd_dwords, 0xaa);
-}
-
-ALWAYS_INLINE __m256i high_dwords(WideVector value) {
+ALWAYS_INLINE Vector high_dwords(WideVector value) {
     return interleave(swap_dwords(value.even), value.odd);
 }
 
 ALWAYS_INLINE WideVector multiply(const LaneInputs *in, size_t v, bool is_signed) {
-    __m256i a = load_vector(in->low[0], v), b = load_vector(in->low[1], v);
-    __m256i odd_a = _mm256_srli_epi64(a, 32), odd_b = swap_dwords(b);
+    Vector a = load_vector(in->low[0], v), b = load_vector(in->low[1], v);
+    Vector odd_a = _mm256_srli_epi64(a, 32), odd_b = swap_dwords(b);
     return is_signed ? (WideVector){_mm256_mul_epi32(a, b), _mm256_mul_epi32(odd_a, odd_b)}
                      : (WideVector){_mm256_mul_epu32(a, b), _mm256_mul_epu32(odd_a, odd_b)};
 }
 
 ALWAYS_INLINE void multiply_add(LaneResults *out, const LaneInputs *in, bool is_signed) {
     FOR_VECTORS(v) {
-        __m256i low = load_vector(in->low[2], v), high = load_vector(in->high[2], v);
+        Vector low = load_vector(in->low[2], v), high = load_vector(in->high[2], v);
         WideVector sum = multiply(in, v, is_signed);
         sum.even = _mm256_add_epi64(sum.even, interleave(low, _mm256_slli_epi64(high, 32)));
         sum.odd = _mm256_add_epi64(sum.odd, interleave(swap_dwords(low), high));
@@ -40,20 +36,19 @@ ALWAYS_INLINE void multiply_add(LaneResults *out, const LaneInputs *in, bool is_
     }
 }
 
-/* `toward` is the dword that the bits move into. AVX2 gives 0 for a count outside 0 to 31. */
+/* `toward` is the dword that the bits move into. The host gives 0 for a count outside 0 to 31. */
 ALWAYS_INLINE void shift(LaneResults *out, const LaneInputs *in, bool is_left) {
-    __m256i width = _mm256_set1_epi32(32);
+    Vector width = spread(32);
     FOR_VECTORS(v) {
-        __m256i count = _mm256_and_si256(load_vector(in->low[0], v), _mm256_set1_epi32(63));
-        __m256i from = load_vector(is_left ? in->low[1] : in->high[1], v),
-                toward = load_vector(is_left ? in->high[1] : in->low[1], v);
-        __m256i beyond = _mm256_sub_epi32(count, width), short_by = _mm256_sub_epi32(width, count);
+        Vector count = load_vector(in->low[0], v) & spread(63);
+        Vector from = load_vector(is_left ? in->low[1] : in->high[1], v),
+               toward = load_vector(is_left ? in->high[1] : in->low[1], v);
+        Vector beyond = _mm256_sub_epi32(count, width), short_by = _mm256_sub_epi32(width, count);
 #define ALONG(value, by) (is_left ? _mm256_sllv_epi32(value, by) : _mm256_srlv_epi32(value, by))
 #define AGAINST(value, by) (is_left ? _mm256_srlv_epi32(value, by) : _mm256_sllv_epi32(value, by))
-        __m256i crossing = _mm256_or_si256(ALONG(from, beyond), AGAINST(from, short_by));
+        Vector crossing = ALONG(from, beyond) | AGAINST(from, short_by);
         store_vector(is_left ? out->low : out->high, v, ALONG(from, count));
-        store_vector(is_left ? out->high : out->low, v,
-                     _mm256_or_si256(ALONG(toward, count), crossing));
+        store_vector(is_left ? out->high : out->low, v, ALONG(toward, count) | crossing);
 #undef ALONG
 #undef AGAINST
     }

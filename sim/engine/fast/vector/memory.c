@@ -1,7 +1,7 @@
 /* Global and LDS accesses, with one bounds check for the wave. Whatever is unusual, such as a fault
  * or lanes in two buffers, goes to the portable handler before anything has changed. */
 #include "sim/engine/alu/atomic.h"
-#include "sim/engine/fast/micro.h"
+#include "sim/engine/fast/vector/vector.h"
 
 typedef enum {
     ADDRESS_LDS,
@@ -24,17 +24,16 @@ ALWAYS_INLINE uint32_t half_at(uint64_t exec, size_t first_lane) {
 /* Whether every live lane of a row holds first + step * lane. */
 ALWAYS_INLINE bool is_progression(const uint32_t *row, uint32_t first, uint32_t step, uint64_t exec,
                                   unsigned size) {
-    __m256i wanted = _mm256_add_epi32(_mm256_set1_epi32((int)first),
-                                      _mm256_mullo_epi32(_mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7),
-                                                         _mm256_set1_epi32((int)step)));
+    Vector next = _mm256_add_epi32(spread(first), _mm256_mullo_epi32(lane_numbers(), spread(step)));
     uint64_t agreeing = 0;
     for (size_t lane = 0; lane < size; lane += 32) {
-        __m256i equal[PASS_VECTORS];
+        Vector found[PASS_VECTORS], wanted[PASS_VECTORS];
         FOR_VECTORS(v) {
-            equal[v] = _mm256_cmpeq_epi32(load_vector(row + lane, v), wanted);
-            wanted = _mm256_add_epi32(wanted, _mm256_set1_epi32((int)(step * VECTOR_LANES)));
+            found[v] = load_vector(row + lane, v);
+            wanted[v] = next;
+            next = _mm256_add_epi32(next, spread(step * VECTOR_LANES));
         }
-        agreeing |= (uint64_t)lanes_to_mask(equal) << lane;
+        agreeing |= (uint64_t)equal_lanes(found, wanted) << lane;
     }
     return !(exec & ~agreeing);
 }
@@ -72,46 +71,32 @@ ALWAYS_INLINE bool find_window(const Wave *wave, const Decoded *op, AddressForm 
 ALWAYS_INLINE uint8_t *find_progression(const Window *window, uint32_t step, unsigned size) {
     uint32_t lowest = (uint32_t)__builtin_ctzll(window->exec),
              first = window->low[lowest] - step * lowest, offset = first + window->bias;
-    return (uint64_t)offset + (uint64_t)step * (size - 1) <= window->last &&
-                   is_progression(window->low, first, step, window->exec, size)
+    uint32_t highest = 63 - (uint32_t)__builtin_clzll(window->exec);
+    bool may_be = window->low[highest] == first + step * highest &&
+                  (uint64_t)offset + (uint64_t)step * (size - 1) <= window->last;
+    return may_be && is_progression(window->low, first, step, window->exec, size)
                ? window->bytes + offset
                : NULL;
 }
 
 /* False if a lane is out of bounds. One that is off gets the offset 0, which is safe to read. */
 ALWAYS_INLINE bool find_offsets(const Window *window, unsigned size, uint32_t *offsets) {
-    __m256i last = _mm256_set1_epi32((int)window->last), highest = last;
+    Vector last = spread(window->last), highest = last;
     for (size_t first = 0; first < size; first += 32)
         FOR_VECTORS(v) {
-            __m256i offset =
-                _mm256_and_si256(mask_to_lanes(half_at(window->exec, first), v),
-                                 _mm256_add_epi32(load_vector(window->low + first, v),
-                                                  _mm256_set1_epi32((int)window->bias)));
+            Vector offset = keep_lanes(
+                half_at(window->exec, first), v,
+                _mm256_add_epi32(load_vector(window->low + first, v), spread(window->bias)));
             highest = _mm256_max_epu32(highest, offset);
             store_vector(offsets + first, v, offset);
         }
-    __m256i excess = _mm256_xor_si256(highest, last);
-    return _mm256_testz_si256(excess, excess);
-}
-
-ALWAYS_INLINE __m256i spread_dword(const uint8_t *place) {
-    return _mm256_broadcastd_epi32(_mm_loadu_si32(place));
-}
-
-/* Plain loads beat vpgatherdd on many CPUs, by far on those with the Downfall microcode. */
-ALWAYS_INLINE __m256i gather(const uint8_t *bytes, const volatile uint32_t *offsets) {
-#define PAIR(i)                                                                                  \
-    _mm256_blend_epi32(spread_dword(bytes + offsets[i]), spread_dword(bytes + offsets[(i) + 1]), \
-                       0xaa)
-    return _mm256_blend_epi32(_mm256_blend_epi32(PAIR(0), PAIR(2), 0xcc),
-                              _mm256_blend_epi32(PAIR(4), PAIR(6), 0xcc), 0xf0);
-#undef PAIR
+    return !any_bit(highest ^ last);
 }
 
 ALWAYS_INLINE void gather_row(uint32_t *row, const uint8_t *bytes, const uint32_t *offsets,
                               uint64_t exec, unsigned size) {
     for (size_t first = 0; first < size; first += 32) {
-        _Alignas(32) uint32_t values[32];
+        _Alignas(Vector) uint32_t values[32];
         FOR_VECTORS(v) store_vector(values, v, gather(bytes, offsets + first + v * VECTOR_LANES));
         merge_lanes(row + first, values, half_at(exec, first));
     }
@@ -130,7 +115,14 @@ ALWAYS_INLINE bool load_dword(Wave *wave, const Decoded *op, AddressForm form, u
     for (size_t first = 0; place && first < size; first += 32)
         merge_lanes(row + first, place + 4 * first, half_at(window.exec, first));
     if (place) return true;
-    _Alignas(32) uint32_t offsets[MAX_WAVE_SIZE];
+    if ((place = find_progression(&window, 0, size))) {
+        Vector values[PASS_VECTORS];
+        FOR_VECTORS(v) values[v] = spread((uint32_t)load_bytes(place, 4));
+        for (size_t first = 0; first < size; first += 32)
+            merge_lanes(row + first, values, half_at(window.exec, first));
+        return true;
+    }
+    _Alignas(Vector) uint32_t offsets[MAX_WAVE_SIZE];
     if (!find_offsets(&window, size, offsets)) return false;
     gather_row(row, window.bytes, offsets, window.exec, size);
     return true;
@@ -147,7 +139,7 @@ ALWAYS_INLINE bool store_dword(Wave *wave, const Decoded *op, AddressForm form, 
     for (size_t first = 0; place && first < size; first += 32)
         merge_lanes(place + 4 * first, data + first, half_at(window.exec, first));
     if (place) return true;
-    _Alignas(32) uint32_t offsets[MAX_WAVE_SIZE];
+    _Alignas(Vector) uint32_t offsets[MAX_WAVE_SIZE];
     if (!find_offsets(&window, size, offsets)) return false;
     scatter_row(data, window.bytes, offsets, window.exec);
     return true;
@@ -156,7 +148,7 @@ ALWAYS_INLINE bool store_dword(Wave *wave, const Decoded *op, AddressForm form, 
 /* A 32-bit add that returns nothing: by far the commonest atomic. */
 ALWAYS_INLINE bool add_dword(Wave *wave, const Decoded *op, AddressForm form, unsigned size) {
     Window window;
-    _Alignas(32) uint32_t offsets[MAX_WAVE_SIZE];
+    _Alignas(Vector) uint32_t offsets[MAX_WAVE_SIZE];
     if (!find_window(wave, op, form, size, op->offset, 4, true, &window) ||
         !find_offsets(&window, size, offsets))
         return false;
@@ -166,11 +158,10 @@ ALWAYS_INLINE bool add_dword(Wave *wave, const Decoded *op, AddressForm form, un
     if (place && (window.exec == low_bits(size) || !wave->atomics_lock))
         for (size_t first = 0; first < size; first += 32)
             FOR_VECTORS(v) {
-                __m256i live = mask_to_lanes(half_at(window.exec, first), v);
-                store_vector(
-                    place + 4 * first, v,
-                    _mm256_add_epi32(load_vector(place + 4 * first, v),
-                                     _mm256_and_si256(load_vector(data + first, v), live)));
+                Vector addend =
+                    keep_lanes(half_at(window.exec, first), v, load_vector(data + first, v));
+                store_vector(place + 4 * first, v,
+                             _mm256_add_epi32(load_vector(place + 4 * first, v), addend));
             }
     else
         FOR_LANES(lane, window.exec) {
@@ -181,15 +172,34 @@ ALWAYS_INLINE bool add_dword(Wave *wave, const Decoded *op, AddressForm form, un
     return true;
 }
 
-static void load_narrow(uint32_t *row, const OpcodeInfo *info, const Window *window,
-                        const uint32_t *offsets) {
-    const uint8_t *bytes = window->bytes;
-    uint32_t sign = info->flags & SIGN_EXTENDS ? 1U << (8 * info->bytes - 1) : 0;
-    if (info->bytes == 1)
-        FOR_LANES(lane, window->exec) row[lane] = (bytes[offsets[lane]] ^ sign) - sign;
-    else
-        FOR_LANES(lane, window->exec)
-            row[lane] = ((uint32_t)load_bytes(bytes + offsets[lane], 2) ^ sign) - sign;
+ALWAYS_INLINE Vector widen(const uint8_t *first, size_t lane, unsigned bytes) {
+    const __m128i *place = (const __m128i *)(const void *)(first + lane * bytes);
+    return bytes == 1 ? _mm256_cvtepu8_epi32(_mm_loadl_epi64(place))
+                      : _mm256_cvtepu16_epi32(_mm_loadu_si128(place));
+}
+
+/* Bytes and shorts. A gather takes whole dwords, so near a buffer's end it is not used. */
+ALWAYS_INLINE bool load_narrow(Wave *wave, const Decoded *op, AddressForm form, unsigned size) {
+    const OpcodeInfo *info = instruction_info(op->instruction);
+    uint32_t bits = 8U * info->bytes;
+    Window window;
+    _Alignas(Vector) uint32_t offsets[MAX_WAVE_SIZE];
+    if (!find_window(wave, op, form, size, op->offset, 4, false, &window)) return false;
+    const uint8_t *place = find_progression(&window, info->bytes, size);
+    if (!place && !find_offsets(&window, size, offsets)) return false;
+    Vector field = spread((1U << bits) - 1),
+           sign = spread(info->flags & SIGN_EXTENDS ? 1U << (bits - 1) : 0);
+    for (size_t first = 0; first < size; first += 32) {
+        Vector values[PASS_VECTORS];
+        FOR_VECTORS(v) {
+            size_t lane = first + v * VECTOR_LANES;
+            Vector value = place ? widen(place, lane, info->bytes)
+                                 : _mm256_and_si256(gather(window.bytes, offsets + lane), field);
+            values[v] = _mm256_sub_epi32(value ^ sign, sign);
+        }
+        merge_lanes(wave->vgpr + op->dst[0] + first, values, half_at(window.exec, first));
+    }
+    return true;
 }
 
 static void store_narrow(const uint32_t *row, const OpcodeInfo *info, const Window *window,
@@ -231,7 +241,7 @@ static bool access_any(Wave *wave, const Decoded *op) {
              dwords = info->bytes / 4U;
     int32_t unit = parts == 1 ? 0 : info->bytes * (info->flags & STRIDE_64 ? 64 : 1);
     Window window;
-    _Alignas(32) uint32_t offsets[2][MAX_WAVE_SIZE];
+    _Alignas(Vector) uint32_t offsets[2][MAX_WAVE_SIZE];
     for (unsigned part = 0; part < parts; part++) {
         int32_t elements = part ? instruction->modifiers.offset1 : instruction->modifiers.offset0;
         if (!find_window(wave, op, address_form(instruction), size, op->offset + unit * elements,
@@ -242,8 +252,6 @@ static bool access_any(Wave *wave, const Decoded *op) {
     const uint32_t *data[] = {wave->vgpr + op->src[SRC_DATA].index,
                               wave->vgpr + op->src[SRC_EXTRA].index};
     if (info->access == ACCESS_ATOMIC) update_dwords(wave, op, &window, offsets[0]);
-    else if (info->access == ACCESS_LOAD && !dwords)
-        load_narrow(wave->vgpr + op->dst[0], info, &window, offsets[0]);
     else if (!dwords) store_narrow(data[0], info, &window, offsets[0]);
     else if (info->access == ACCESS_LOAD)
         for (size_t part = 0; part < parts; part++)
@@ -259,19 +267,11 @@ static bool access_any(Wave *wave, const Decoded *op) {
     return true;
 }
 
-static bool load_scalars(Wave *wave, const Decoded *op) {
-    unsigned bytes = instruction_info(op->instruction)->bytes;
+ALWAYS_INLINE bool load_scalars(Wave *wave, const Decoded *op, unsigned bytes) {
     const uint8_t *place =
         memory_locate(&wave->dispatch->memory, scalar_address(wave, op), bytes, false);
-    uint32_t *registers = &wave->sgpr[op->dst[0]];
-    if (!place) return false;
-    if (bytes == 4) memcpy(registers, place, 4);
-    else if (bytes == 8) memcpy(registers, place, 8);
-    else if (bytes == 16) memcpy(registers, place, 16);
-    else
-        for (size_t v = 0; v < bytes / sizeof(__m256i); v++)
-            store_vector(registers, v, load_vector(place, v));
-    return true;
+    if (place) memcpy(&wave->sgpr[op->dst[0]], place, bytes);
+    return place;
 }
 
 // clang-format off
@@ -290,7 +290,12 @@ DWORD_ACCESSES(load_dword)
 DWORD_ACCESSES(store_dword)
 DWORD_ACCESSES(add_dword)
 ACCESS(any, access_any(wave, op->origin))
-ACCESS(load_scalars, load_scalars(wave, op->origin))
+ACCESS(load_narrow, load_narrow(wave, op->origin, address_form(op->origin->instruction), wave->size))
+#define SCALAR_LOAD(bytes) ACCESS(load_scalars_##bytes, load_scalars(wave, op->origin, bytes))
+SCALAR_LOAD(4) SCALAR_LOAD(8) SCALAR_LOAD(16) SCALAR_LOAD(32) SCALAR_LOAD(64)
+
+static const MicroHandler scalar_loads[] = {
+    run_load_scalars_4, run_load_scalars_8, run_load_scalars_16, run_load_scalars_32, run_load_scalars_64};
 
 static const MicroHandler dword_handlers[][3][2] = {
     [ACCESS_LOAD] = FORMS(load_dword),
@@ -303,7 +308,7 @@ MicroHandler micro_access_handler(const Instruction *instruction, unsigned wave_
     const OpcodeInfo *info = instruction_info(instruction);
     if (!info->access || info->flags & (DESCRIPTOR | LOW_HALF | HIGH_HALF | ADDS_LANE | READS_M0))
         return NULL;
-    if (info->format == FORMAT_SMEM) return run_load_scalars;
+    if (info->format == FORMAT_SMEM) return scalar_loads[__builtin_ctz(info->bytes / 4U)];
     /* A flat address in an aperture is in no region, and so takes the portable path. */
     bool is_plain =
         info->format == FORMAT_DS || info->format == FORMAT_GLOBAL || info->format == FORMAT_FLAT;
@@ -311,6 +316,7 @@ MicroHandler micro_access_handler(const Instruction *instruction, unsigned wave_
     if (info->atomic &&
         (info->bytes != 4 || info->flags & TWO_DATA || opcode_has_double_data(info)))
         return NULL;
+    if (info->access == ACCESS_LOAD && info->bytes < 4) return run_load_narrow;
     bool is_common = info->bytes == 4 && !(info->flags & TWO_ADDRESSES) &&
                      (!info->atomic || (info->atomic == ATOMIC_ADD && !instruction->dst[0].kind));
     return is_common ? dword_handlers[info->access][address_form(instruction)][wave_size == 64]
