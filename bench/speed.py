@@ -1,0 +1,188 @@
+#!/usr/bin/env python3
+"""Measures wavesim beside scalar C, Oclgrind and PoCL, and prints the tables of docs/performance.md.
+
+Every result is checked against scalar C's. A peer or a compiler that is missing is shown as a dash.
+"""
+
+import argparse
+import os
+import shutil
+import statistics
+import sys
+import tempfile
+from pathlib import Path
+
+sys.dont_write_bytecode = True
+from measure import HERE, SCALAR_FLAGS, Buffers, Case, Command, Failure, best_cpu, run
+
+# The slow rows run as much of the grid as scalar C does in this many seconds.
+MODEL_SECONDS, OCLGRIND_SECONDS = 0.02, 0.0003
+POCL_ALONE = ["env", "OCL_ICD_VENDORS=pocl.icd", "POCL_MAX_PTHREAD_COUNT=1"]
+SOURCE_LINES = 2000
+
+Column = dict[str, float | None]
+
+
+class Bench:
+    def __init__(self, options: argparse.Namespace, folder: Path) -> None:
+        self.wavesim: Path = options.wavesim
+        self.clang: str | None = shutil.which(options.clang) and options.clang
+        self.repeats: int = options.repeats
+        self.has_peers: bool = not options.no_peers
+        self.folder = folder
+
+    def scalar(self, case: Case, host: Path, grid: int) -> tuple[float, Buffers]:
+        return min(case.run_host([host], grid) for _ in range(self.repeats))
+
+    def simulate(self, path: Path, *flags: str | Path) -> Command:
+        return [self.wavesim, "run", "--json", path, *flags]
+
+    def time_fast(self, path: Path, *flags: str | Path) -> float:
+        return best_cpu(self.simulate(path, "--fast", *flags), self.repeats)
+
+    def time_clang_code(self, case: Case, path: Path) -> float | None:
+        if not self.clang:
+            return None
+        code = case.folder / "clang.s"
+        run([self.wavesim, "lower", case.source, "--compiler", f"{self.clang} -O2", "-o", code])
+        return self.time_fast(path, "--program", code)
+
+    def thread_gain(self, path: Path) -> float:
+        commands = [self.simulate(path, "--fast", "--threads", count) for count in "12"]
+        one, two = zip(*([run(c).wall for c in commands] for _ in range(self.repeats)))
+        return float(min(one) / min(two))
+
+    def peer_ratio(self, case: Case, host: Path, launcher: Command, grid: int) -> float:
+        native, wanted = self.scalar(case, host, grid)
+        seconds, found = case.run_host([*launcher, case.folder / "opencl"], grid)
+        case.check(" ".join(map(str, launcher)), found, wanted)
+        return seconds / native
+
+    def peers(self, case: Case, host: Path, small_grid: int) -> Column:
+        column: Column = {"Oclgrind": None, "PoCL": None}
+        if not self.has_peers or not Path("/usr/include/CL/cl.h").exists():
+            return column
+        case.build_host("opencl", ["-lOpenCL"])
+        if shutil.which("oclgrind"):
+            launcher = ["oclgrind", "--num-threads", "1"]
+            column["Oclgrind"] = self.peer_ratio(case, host, launcher, small_grid)
+        if Path("/etc/OpenCL/vendors/pocl.icd").exists():
+            column["PoCL"] = self.peer_ratio(case, host, POCL_ALONE, case.grid)
+        return column
+
+    def measure(self, case: Case) -> Column:
+        host = case.build_host("scalar", [*SCALAR_FLAGS, "-lm"])
+        native, results = self.scalar(case, host, case.grid)
+        case.check("scalar C", results, [a.get("expect", []) for a in case.buffers])
+        whole = case.write(case.grid, results)
+
+        def grid_for(seconds: float) -> int:
+            return min(case.grid, max(1, int(case.grid * seconds / native) // case.group) * case.group)
+
+        ours, clang = self.time_fast(whole), self.time_clang_code(case, whole)
+        part_native, part_results = self.scalar(case, host, grid_for(MODEL_SECONDS))
+        part = case.write(grid_for(MODEL_SECONDS), part_results)
+        checked = run(self.simulate(part, "--fast", "--check")).cpu
+        return {
+            "Scalar C, in ms": native * 1000,
+            "`--fast`, clang's code": clang and clang / native,
+            "`--fast`, our `-O2` code": ours / native,
+            "the same, wave64": self.time_fast(whole, "--wave", "64") / native,
+            "the same, gfx1100": self.time_fast(whole, "--target", "gfx1100") / native,
+            "Cycle model": run(self.simulate(part)).cpu / part_native,
+            **self.peers(case, host, grid_for(OCLGRIND_SECONDS)),
+            "`--fast --check` over `--fast`": checked / self.time_fast(part),
+            "Speed-up of `--threads 2`": self.thread_gain(whole),
+        }
+
+    def small_launch(self, case: Case, grid: int) -> Path:
+        return case.write(grid, case.run_host([case.folder / "scalar"], grid)[1])
+
+    def latency(self, case: Case) -> str:
+        ours = best_cpu(self.simulate(self.small_launch(case, case.group)), 3 * self.repeats)
+        if not self.clang:
+            return f"{ours * 1000:.1f} ms"
+        flags = ["-O2", "-target", "amdgcn-amd-amdhsa", "-mcpu=gfx1030", "-nogpulib", "-S"]
+        theirs = best_cpu([self.clang, *flags, case.source, "-o", os.devnull], self.repeats)
+        return f"{ours * 1000:.1f} ms, {ours / theirs:.2f} of clang's {theirs * 1000:.0f} ms to compile it"
+
+    def grid_scaling(self, case: Case) -> str:
+        grid = max(1, case.grid // 10 // case.group) * case.group
+        paths = [self.small_launch(case, size) for size in (grid, min(10 * grid, case.grid))]
+        small, large = (self.time_fast(path) for path in paths)
+        # A child of Python would report Python's own peak.
+        if not (gnu_time := shutil.which("time")):
+            return f"{large / small:.1f} times as long"
+        peaks = [self.folder / "small.kib", self.folder / "large.kib"]
+        for path, peak in zip(paths, peaks):
+            run([gnu_time, "-f", "%M", "-o", peak, *self.simulate(path, "--fast")])
+        first, second = (int(peak.read_text()) / 1024 for peak in peaks)
+        return f"{large / small:.1f} times as long; peak memory {first:.1f} MiB, then {second:.1f}"
+
+    def lowering_time(self, lines: int) -> float:
+        body = "".join(
+            f"    if (x & {1 << i % 13}) y += x * {i + 3}; else x ^= y >> {i % 7 + 1};\n"
+            for i in range(lines)
+        )
+        source = self.folder / "long.cl"
+        source.write_text(
+            "kernel void long_kernel(global uint *out) {\n    uint x = get_global_id(0), y = 1;\n"
+            f"{body}    out[get_global_id(0)] = x + y;\n}}\n"
+        )
+        return best_cpu([self.wavesim, "lower", source, "-o", self.folder / "long.s"], self.repeats)
+
+    def source_scaling(self) -> str:
+        small, large = self.lowering_time(SOURCE_LINES // 10), self.lowering_time(SOURCE_LINES)
+        return f"{large / small:.1f} times as long; {large:.2f} s for {SOURCE_LINES} lines"
+
+
+def cell(value: float | None) -> str:
+    return "-" if value is None else f"{value:.{0 if value >= 10 else 2}f}"
+
+
+def print_table(heading: list[str], rows: list[list[str]], alignment: str) -> None:
+    for row in [heading, ["---"] + [alignment] * (len(heading) - 1), *rows]:
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
+def report(bench: Bench, paths: list[Path]) -> None:
+    cases = [Case(path, bench.folder) for path in paths]
+    columns = [bench.measure(case) for case in cases]
+    rows = []
+    for name in columns[0]:
+        values = [column[name] for column in columns]
+        known = [value for value in values if value]
+        mean = statistics.geometric_mean(known) if len(known) == len(values) else None
+        rows.append([name, *map(cell, values), f"**{cell(mean)}**"])
+    print_table(["Times scalar C", *(case.name for case in cases), "Geometric mean"], rows, "---:")
+    first = cases[0]
+    scaling = [
+        [f"One work-group of {first.name}, from source to result", bench.latency(first)],
+        [f"Ten times the grid of {first.name}", bench.grid_scaling(first)],
+        ["Lowering ten times the source", bench.source_scaling()],
+    ]
+    print_table(["Fixed cost and scaling", "CPU time"], scaling, "---")
+    print(f"{os.cpu_count()} CPUs, with a load average of {os.getloadavg()[0]:.1f} at the end.")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", nargs="*", type=Path, help="case files (default: bench/kernels)")
+    parser.add_argument("--wavesim", type=Path, default=HERE.parent / "build/wavesim")
+    parser.add_argument("--clang", default="clang-19")
+    parser.add_argument("--repeats", type=int, default=3, choices=range(1, 100), metavar="N")
+    parser.add_argument("--no-peers", action="store_true", help="leave out Oclgrind and PoCL")
+    options = parser.parse_args()
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            paths = options.cases or sorted(HERE.glob("kernels/*.json"))
+            report(Bench(options, Path(folder)), paths)
+    except (Failure, OSError, ValueError) as error:
+        print(f"speed.py: error: {error}", file=sys.stderr)
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
