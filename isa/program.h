@@ -48,6 +48,7 @@ typedef struct {
     uint32_t lds_bytes; /* of the SECTION_LDS symbols */
     VEC(Kernel) kernels;
     const Source *assembly; /* the text that Instruction.line counts in */
+    bool is_mir; /* that text is LLVM's machine IR, so instructions are shown as it writes them */
 
     /* Known only for code from our own lowering. */
     VEC(SourceVariable) variables;

@@ -73,3 +73,7 @@ MirProgram *mir_translate(Arena *arena, const MirFile *file, const MirDump *dump
                           const MirOptions *options, Diag *diag);
 /* Whether LLVM printed it, so that its numbers are LLVM's own. */
 bool mir_is_printed(const MirFile *file, const MirDump *dump);
+/* Whether it is one whole kernel that llc compiled from IR, and so no fragment. */
+bool mir_is_launchable(const MirFile *file);
+/* The register of that name, without its '$'; absent if there is none. */
+Operand mir_physical_register(const char *name);

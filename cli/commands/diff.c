@@ -1,7 +1,9 @@
 #include "base/file.h"
+#include "cli/against.h"
 #include "cli/report/report.h"
 #include "cli/simulate.h"
 #include "difftest/compare.h"
+#include "difftest/explain.h"
 
 #include <inttypes.h>
 
@@ -34,11 +36,24 @@ static const Function *find_kernel(const Unit *unit, const Job *job, Diag *diag)
     return NULL;
 }
 
+/* Adds to the message the store that went wrong, and where its value came from. */
+static void explain(Arena *arena, const Evidence *evidence, Finding *finding) {
+    Text story = {.arena = arena};
+    Scene scene = explain_finding(&story, evidence, finding);
+    if (!scene.is_known) return;
+    finding->message =
+        arena_printf(arena,
+                     "%s\n%s  To see it, run `view` in place of `diff`, with --follow %" PRIu64
+                     " --step %" PRIu64 " --lane %u",
+                     finding->message, text_string(&story), scene.wave, scene.step, scene.lane);
+}
+
 static bool diff_case(Arena *arena, Job *job, RunResult *result, const char **remark, Diag *diag) {
     Meaning meaning = {.unit = find_source(arena, job, diag)};
     meaning.kernel = meaning.unit ? find_kernel(meaning.unit, job, diag) : NULL;
     RunOptions run = {0};
-    if (!meaning.kernel) return false;
+    Launch start;
+    if (!meaning.kernel || !launch_copy(arena, &job->test.launch, &start, diag)) return false;
     Comparison *comparison =
         comparison_attach(arena, meaning, job->loaded.program, &job->test.launch, &run, diag);
     if (!comparison) return false;
@@ -46,6 +61,12 @@ static bool diff_case(Arena *arena, Job *job, RunResult *result, const char **re
     if (!comparison_finish(comparison, has_run ? &result->findings : &(Findings){0}, diag) ||
         !has_run)
         return false;
+    if (result->findings.count && !result->findings.items[0].instruction &&
+        !option_find(&job->options, "--json"))
+        explain(
+            arena,
+            &(Evidence){job->loaded.program, job->kernel, &start, comparison_expected(comparison)},
+            result->findings.items);
     uint64_t statements = comparison_statement_count(comparison);
     *remark = statements ? arena_printf(arena,
                                         "memory, and the lanes at %" PRIu64
@@ -56,6 +77,7 @@ static bool diff_case(Arena *arena, Job *job, RunResult *result, const char **re
 }
 
 static Status diff(Arena *arena, const Options *options) {
+    if (option_find(options, "--against")) return against_run(arena, options);
     return report_cases(arena, options, diff_case);
 }
 
@@ -65,8 +87,10 @@ const Command diff_command = {
     .summary = "Compare a run, its memory and its lanes, with the meaning of the source",
     .examples = "  wavesim diff programs/collatz.cl\n"
                 "  wavesim diff case.json --compiler 'clang-19 -O2' --target gfx1100\n"
-                "  wavesim diff case.json --program edited.s\n",
-    .options = (const OptionSpec *const[]){JOB_OPTIONS, simulation_options, report_options, NULL},
+                "  wavesim diff case.json --program edited.s\n"
+                "  wavesim diff after.mir --against before.mir\n",
+    .options = (const OptionSpec *const[]){JOB_OPTIONS, simulation_options, against_options,
+                                           report_options, NULL},
     .least_inputs = 1,
     .most_inputs = SIZE_MAX,
     .run = diff,

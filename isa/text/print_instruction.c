@@ -203,7 +203,31 @@ static void print_mnemonic(Text *text, const Target *target, const Instruction *
         text_add(text, suffixes[instruction->form]);
 }
 
+/* Where one line of MIR became several instructions, the mnemonic tells them apart. */
+static void print_mir_line(Text *text, const Program *program, const Instruction *instruction) {
+    size_t length;
+    const char *start = source_line(program->assembly, instruction->line, &length),
+               *end = start + length;
+    start += strspn(start, "0123456789B");
+    start += strspn(start, " \t");
+    for (const char *at = start; at < end; at++)
+        if (string_starts_with(at, " :: ") || string_starts_with(at, ", implicit") ||
+            string_starts_with(at, ", debug-location") || *at == ';')
+            end = at;
+    text_add_printable(text, start, start < end ? (size_t)(end - start) : 0);
+    const Instruction *first = program->code.items, *last = &VEC_LAST(&program->code);
+    bool follows =
+        instruction > first && instruction <= last && instruction[-1].line == instruction->line;
+    bool leads =
+        instruction >= first && instruction < last && instruction[1].line == instruction->line;
+    if (follows || leads) text_printf(text, " (%s)", instruction_info(instruction)->name);
+}
+
 void print_instruction(Text *text, const Program *program, const Instruction *instruction) {
+    if (program->is_mir) {
+        print_mir_line(text, program, instruction);
+        return;
+    }
     const Modifiers *modifiers = &instruction->modifiers;
     print_mnemonic(text, program->mode.target, instruction);
     Syntax syntax = instruction_syntax(instruction, program->mode);

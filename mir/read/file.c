@@ -189,6 +189,15 @@ static const char *choose_function(const MirFile *file, const char *wanted, Diag
     return NULL;
 }
 
+bool mir_is_launchable(const MirFile *file) {
+    Arena scratch = {0};
+    const char *function = choose_function(file, NULL, &(Diag){.arena = &scratch});
+    bool is_launchable =
+        function && strstr(file->ir, arena_printf(&scratch, "%%%s.kernarg.segment = ", function));
+    arena_free(&scratch);
+    return is_launchable;
+}
+
 const MirDump *mir_find_dump(const MirFile *file, const char *function, const char *pass,
                              Diag *diag) {
     function = choose_function(file, function, diag);

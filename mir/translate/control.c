@@ -241,7 +241,7 @@ static void translate_instruction(Translator *t) {
 static void end_block(Translator *t, const MirBasicBlock *block) {
     flush_branch(t);
     if (t->block + 1 < t->function.blocks.count) append_phi_inputs(t, OPERAND_SGPR, t->block + 1);
-    else if (t->options->is_fragment) {
+    else if (t->options->is_fragment && VEC_LAST(&t->program->code).opcode != OP_s_endpgm) {
         t->line = block->code.count ? VEC_LAST(&block->code).span.line : block->span.line;
         note_uses(t, block->code.count ? &(MirOperands){0} : &block->live_ins);
         append_op(t, OP_s_endpgm, none, none, none);

@@ -32,6 +32,8 @@ enum {
     KERNARG = 3,
     FLAT_SCRATCH = 5,
     FIRST_SYSTEM = 7,
+    GROUP_ID_Y = 8,
+    GROUP_ID_Z = 9,
     WAVE_OFFSET = 11,
     VALUE_COUNT = COUNT_OF(values)
 };
@@ -115,6 +117,11 @@ static bool suits_attributes(const Translator *t, const char *definition, const 
             !is_ruled_out && (!values[i].varies || i == WAVE_OFFSET ||
                               (i == KERNARG && kernel_explicit_count(kernel)) ||
                               (i == SEGMENT_BUFFER && !strstr(definition, "+enable-flat-scratch")));
+        /* LLVM 22 keeps a work-group's id unless its cluster's is ruled out too. */
+        if ((i == GROUP_ID_Y || i == GROUP_ID_Z) &&
+            !strstr(definition,
+                    i == GROUP_ID_Y ? "amdgpu-no-cluster-id-y" : "amdgpu-no-cluster-id-z"))
+            is_ruled_out = false;
         if (is_present ? is_ruled_out : is_needed) return false;
     }
     return true;
@@ -145,11 +152,13 @@ static int value_in(const Candidate *candidate, Operand registers) {
     return -1;
 }
 
-static bool suits_live_ins(const Candidate *candidate, const LiveIns *list, bool by_number) {
+static bool suits_live_ins(const char *definition, const Candidate *candidate, const LiveIns *list,
+                           bool by_number) {
     const LiveIn *numbered = NULL;
     VEC_FOR(live, list) {
         int value = value_in(candidate, live->registers);
         if (value < 0 || (live->is_kernarg && value != KERNARG)) return false;
+        if (values[value].unless && strstr(definition, values[value].unless)) return false;
         if (!by_number || live->virtual_number < 0 || value == WAVE_OFFSET) continue;
         if (numbered && live->virtual_number - numbered->virtual_number !=
                             (long)candidate->rank[value] -
@@ -167,7 +176,7 @@ static bool choose(const Translator *t, const char *definition, const Kernel *ke
     for (unsigned present = 1; present < 1U << VALUE_COUNT; present++) {
         if (!suits_attributes(t, definition, kernel, present)) continue;
         Candidate candidate = lay_out(t, present);
-        if (!suits_live_ins(&candidate, list, by_number)) continue;
+        if (!suits_live_ins(definition, &candidate, list, by_number)) continue;
         if (!chosen->present) *chosen = candidate;
         VEC_FOR(live, list)
             if (value_in(&candidate, live->registers) != value_in(chosen, live->registers))

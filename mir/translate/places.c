@@ -57,6 +57,10 @@ Place physical_place(const char *name) {
     return numbered_place(name, "sgpr", sgpr(0, 0), REG_VCC);
 }
 
+Operand mir_physical_register(const char *name) {
+    return physical_place(name).operand;
+}
+
 unsigned class_bits(const char *name, OperandKind *kind) {
     static const struct {
         const char *prefix;

@@ -161,6 +161,9 @@ static void describe_block(Translator *t, uint32_t index) {
 static void note_results(Translator *t) {
     enum { MOST_RESULTS = 512 };
     const MirBasicBlock *block = &VEC_LAST(&t->function.blocks);
+    if (block->code.count &&
+        string_in_list(VEC_LAST(&block->code).opcode, "S_ENDPGM S_BRANCH SI_RETURN"))
+        return;
     bool is_hidden[2][VGPR_COUNT] = {0}; /* read or written later */
     for (size_t i = block->code.count; i-- && t->result->results.count < MOST_RESULTS;) {
         const MirInstruction *instruction = &block->code.items[i];
@@ -280,7 +283,7 @@ MirProgram *mir_translate(Arena *arena, const MirFile *file, const MirDump *dump
         return NULL;
     }
     if (!mir_read_function(arena, file, dump, &t.function, diag) || !settle_mode(&t)) return NULL;
-    *t.program = (Program){.mode = t.mode, .assembly = file->source};
+    *t.program = (Program){.mode = t.mode, .assembly = file->source, .is_mir = true};
     t.result->program = t.program;
     return translate_function(&t) ? t.result : NULL;
 }
