@@ -6,14 +6,16 @@ static bool is_name_character(char character) {
     return isalnum((unsigned char)character) || character == '_' || character == '$';
 }
 
+/* Clang takes the trigraph for a backslash here too, even at the end of a comment. */
 static size_t continuation_length(const char *at) {
-    size_t spaces = at[0] == '\\' ? strspn(at + 1, " \t") : 0;
-    return at[0] == '\\' && at[1 + spaces] == '\n' ? spaces + 2 : 0;
+    size_t sign = at[0] == '\\' ? 1 : at[0] == '?' && at[1] == '?' && at[2] == '/' ? 3 : 0;
+    size_t length = sign ? sign + strspn(at + sign, " \t") : 0;
+    return sign && at[length] == '\n' ? length + 1 : 0;
 }
 
 /* The text with its continued lines joined, which comes before tokens are told apart. */
 static const char *join_lines(Arena *arena, const Source *source) {
-    if (!strchr(source->text, '\\')) return source->text;
+    if (!strpbrk(source->text, "\\?")) return source->text;
     Text joined = {.arena = arena};
     for (const char *at = source->text; *at; at += MAX(continuation_length(at), 1))
         if (!continuation_length(at)) text_add_char(&joined, *at);

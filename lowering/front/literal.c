@@ -10,6 +10,8 @@
 static char read_character(Parser *p, const Token *token, const char **at) {
     static const char letters[] = "abefnrtv", meanings[] = "\a\b\033\f\n\r\t\v";
     char first = *(*at)++;
+    if (first == '?' && **at == '?' && strchr("=/'()!<>-", (*at)[1]))
+        front_refuse(p->front, token->span, "trigraphs");
     if (first != '\\') return first;
     if (**at == 'u' || **at == 'U')
         front_refuse(p->front, token->span, "universal character names");

@@ -37,7 +37,7 @@ static Macro *find(Macros *macros, const char *name) {
 }
 
 bool macro_is_defined(Macros *macros, const char *name) {
-    return find(macros, name) != NULL;
+    return find(macros, name) || string_in_list(name, "__LINE__ __FILE__ __COUNTER__");
 }
 
 void macro_undefine(Macros *macros, const char *name) {

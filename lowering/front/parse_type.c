@@ -5,10 +5,10 @@ enum { MAX_OBJECT_BYTES = 64 << 20, MAX_ALIGNMENT = 256 };
 
 static const char qualifier_words[] =
     "const volatile restrict __restrict __restrict__ global __global local __local constant "
-    "__constant private __private";
+    "__constant private __private __const __const__ __volatile __volatile__";
 static const char storage_words[] =
     "typedef static extern inline __inline __inline__ kernel __kernel __attribute__ enum";
-static const char integer_words[] = "signed unsigned char short int long";
+static const char integer_words[] = "signed __signed__ unsigned char short int long";
 static const char reserved_words[] =
     "if else for while do switch case default break continue return sizeof true false";
 
@@ -143,8 +143,8 @@ static bool accept_qualifier(Parser *p, Type *qualifiers) {
     if (p->token->kind != TOKEN_NAME || !string_in_list(p->token->text, qualifier_words))
         return false;
     const char *word = p->token->text + strspn(p->token->text, "_");
-    qualifiers->is_const |= string_equal(word, "const");
-    qualifiers->is_volatile |= string_equal(word, "volatile");
+    qualifiers->is_const |= string_in_list(word, "const const__");
+    qualifiers->is_volatile |= string_starts_with(word, "volatile");
     qualifiers->is_restrict |= string_starts_with(word, "restrict");
     for (AddressSpace space = IN_PRIVATE; space <= IN_LOCAL; space++) {
         if (!string_equal(word, address_space_name(space))) continue;
