@@ -57,11 +57,6 @@ file(GLOB parts CONFIGURE_DEPENDS cmake/*.cmake)
 foreach(part ${parts})
     include(${part})
 endforeach()
-file(GLOB commands CONFIGURE_DEPENDS cli/commands/*.c)
-list(TRANSFORM commands REPLACE ".*/|\\.c$" "")
-list(JOIN commands _ command_count)
-set_property(SOURCE cli/command.c PROPERTY COMPILE_DEFINITIONS COMMAND_COUNT=${command_count})
-
 wavesim_embed(lowering front_library lowering/front/library.cl)
 
 include(CTest)
