@@ -106,6 +106,7 @@ static bool replace_file(Arena *arena, const char *path, const struct stat *old,
     sigemptyset(&stops);
     sigaddset(&stops, SIGINT);
     sigaddset(&stops, SIGTERM);
+    sigaddset(&stops, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &stops, &before);
     const char *draft = arena_printf(arena, "%s.%ld.part", path, (long)getpid());
     bool written = write_then_rename(draft, path, old, bytes, size);
@@ -113,11 +114,18 @@ static bool replace_file(Arena *arena, const char *path, const struct stat *old,
     return written;
 }
 
+static bool write_standard_output(Arena *arena, const void *bytes, size_t size) {
+    Text safe = {.arena = arena};
+    if (isatty(STDOUT_FILENO)) text_add_escaping_controls(&safe, bytes, size);
+    /* A reader that has had enough, as `head` does, is no error. */
+    return write_and_close(stdout, safe.bytes ? safe.bytes : bytes, MAX(safe.length, size)) ||
+           errno == EPIPE;
+}
+
 bool file_write(const char *path, const void *bytes, size_t size, Diag *diag) {
     struct stat status;
     bool written, exists = stat(path, &status) == 0;
-    /* A reader that has had enough, as `head` does, is no error. */
-    if (string_equal(path, "-")) written = write_and_close(stdout, bytes, size) || errno == EPIPE;
+    if (string_equal(path, "-")) written = write_standard_output(diag->arena, bytes, size);
     else if (exists && !S_ISREG(status.st_mode)) /* a device or a pipe */
         written = write_and_close(fopen(path, "wb"), bytes, size);
     else written = replace_file(diag->arena, path, exists ? &status : NULL, bytes, size);

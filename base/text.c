@@ -40,15 +40,28 @@ void text_printf(Text *text, const char *format, ...) {
     }
 }
 
+static bool starts_c1_control(const char *bytes, size_t length) {
+    return length > 1 && (unsigned char)bytes[0] == 0xc2 && (bytes[1] & 0xe0) == 0x80;
+}
+
 void text_add_printable(Text *text, const char *bytes, size_t length) {
     for (size_t i = 0; i < length; i++) {
         unsigned char byte = (unsigned char)bytes[i];
-        bool is_c1_control =
-            byte == 0xc2 && i + 1 < length && ((unsigned char)bytes[i + 1] & 0xe0) == 0x80;
+        bool is_c1_control = starts_c1_control(bytes + i, length - i);
         if (byte == '\t' || byte == '\n') text_add_char(text, ' ');
         else if (byte < ' ' || byte == 0x7f || is_c1_control) text_add_char(text, '?');
         else text_add_char(text, bytes[i]);
         i += is_c1_control;
+    }
+}
+
+void text_add_escaping_controls(Text *text, const char *bytes, size_t length) {
+    for (size_t i = 0; i < length; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        if (starts_c1_control(bytes + i, length - i))
+            text_printf(text, "\\302\\%03o", (unsigned char)bytes[++i]);
+        else if ((byte < ' ' && !isspace(byte)) || byte == 0x7f) text_printf(text, "\\%03o", byte);
+        else text_add_char(text, bytes[i]);
     }
 }
 
