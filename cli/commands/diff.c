@@ -36,16 +36,16 @@ static const Function *find_kernel(const Unit *unit, const Job *job, Diag *diag)
     return NULL;
 }
 
-/* Adds to the message the store that went wrong, and where its value came from. */
-static void explain(Arena *arena, const Evidence *evidence, Finding *finding) {
+/* The store that went wrong, and where its value came from. */
+static const char *explain(Arena *arena, const Evidence *evidence, const Finding *finding) {
     Text story = {.arena = arena};
     Scene scene = explain_finding(&story, evidence, finding);
-    if (!scene.is_known) return;
-    finding->message =
-        arena_printf(arena,
-                     "%s\n%s  To see it, run `view` in place of `diff`, with --follow %" PRIu64
-                     " --step %" PRIu64 " --lane %u",
-                     finding->message, text_string(&story), scene.wave, scene.step, scene.lane);
+    if (scene.is_known)
+        text_printf(&story,
+                    "To see it, run `view` in place of `diff`, with --follow %" PRIu64
+                    " --step %" PRIu64 " --lane %u\n",
+                    scene.wave, scene.step, scene.lane);
+    return text_string(&story);
 }
 
 static bool diff_case(Arena *arena, Job *job, RunResult *result, const char **remark, Diag *diag) {
@@ -61,8 +61,7 @@ static bool diff_case(Arena *arena, Job *job, RunResult *result, const char **re
     if (!comparison_finish(comparison, has_run ? &result->findings : &(Findings){0}, diag) ||
         !has_run)
         return false;
-    if (result->findings.count && !result->findings.items[0].instruction &&
-        !option_find(&job->options, "--json"))
+    if (result->findings.count && !option_find(&job->options, "--json"))
         explain(
             arena,
             &(Evidence){job->loaded.program, job->kernel, &start, comparison_expected(comparison)},
