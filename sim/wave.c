@@ -69,7 +69,9 @@ static inline void tally_run(Tally *first, uint64_t length, uint64_t lanes) {
 }
 
 void tally_step(Tally *tallies, const Dispatch *dispatch, const Decoded *at, uint64_t exec) {
-    tally_run(&tallies[at - dispatch->code], 1, count_bits(exec));
+    /* Without the POPCNT instruction, counting is a call. */
+    bool is_full = exec == low_bits(dispatch->wave_size);
+    tally_run(&tallies[at->index], 1, is_full ? dispatch->wave_size : count_bits(exec));
 }
 
 /* The portable loop. EXEC is the same all through a run, so it is counted once. */

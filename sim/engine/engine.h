@@ -78,7 +78,7 @@ struct Decoded {
     const Instruction *instruction; /* NULL past the end of the code */
     uint32_t address;
     int32_t offset;       /* of a memory access */
-    Handler inner;        /* where `run` is a wrapper, what it wraps */
+    Handler inner;        /* what `run` wraps, or falls back on */
     const Decoded *dual;  /* the second half of a VOPD pair */
     const MicroOp *micro; /* where the fast path starts from here */
     uint32_t micro_count; /* those that make a single step; 0 if `run` does it alone */

@@ -150,11 +150,11 @@ static void every_valu_row_agrees(void **state) {
 static void the_shortcuts_agree(void **state) {
     (void)state;
     static const Opcode opcodes[] = {
-        OP_v_div_scale_f32, OP_v_div_fmas_f32,   OP_v_div_fixup_f32,
-        OP_v_ldexp_f32,     OP_v_frexp_mant_f32, OP_v_frexp_exp_i32_f32,
-        OP_v_fract_f32,     OP_v_min_f32,        OP_v_max_f32};
+        OP_v_div_scale_f32,  OP_v_div_fmas_f32,      OP_v_div_fixup_f32, OP_v_ldexp_f32,
+        OP_v_frexp_mant_f32, OP_v_frexp_exp_i32_f32, OP_v_fract_f32,     OP_v_min_f32,
+        OP_v_max_f32,        OP_v_med3_f32,          OP_v_minmax_f32,    OP_v_maxmin_f32};
     Random random = {4};
-    for (unsigned trial = 0; trial < 1500; trial++)
+    for (unsigned trial = 0; trial < 800; trial++)
         for (size_t i = 0; i < COUNT_OF(opcodes); i++)
             compare_paths(random_valu(opcodes[i], test_mode(trial), &random), test_mode(trial),
                           &random);

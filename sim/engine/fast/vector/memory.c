@@ -181,11 +181,11 @@ ALWAYS_INLINE Vector widen(const uint8_t *first, size_t lane, unsigned bytes) {
 /* Bytes and shorts. A gather takes whole dwords, so near a buffer's end it is not used. */
 ALWAYS_INLINE bool load_narrow(Wave *wave, const Decoded *op, AddressForm form, unsigned size) {
     const OpcodeInfo *info = instruction_info(op->instruction);
-    uint32_t bits = 8U * info->bytes;
+    uint32_t bytes = info->bytes, bits = 8 * bytes;
     Window window;
     _Alignas(Vector) uint32_t offsets[MAX_WAVE_SIZE];
     if (!find_window(wave, op, form, size, op->offset, 4, false, &window)) return false;
-    const uint8_t *place = find_progression(&window, info->bytes, size);
+    const uint8_t *place = find_progression(&window, bytes, size);
     if (!place && !find_offsets(&window, size, offsets)) return false;
     Vector field = spread((1U << bits) - 1),
            sign = spread(info->flags & SIGN_EXTENDS ? 1U << (bits - 1) : 0);
@@ -193,7 +193,7 @@ ALWAYS_INLINE bool load_narrow(Wave *wave, const Decoded *op, AddressForm form, 
         Vector values[PASS_VECTORS];
         FOR_VECTORS(v) {
             size_t lane = first + v * VECTOR_LANES;
-            Vector value = place ? widen(place, lane, info->bytes)
+            Vector value = place ? widen(place, lane, bytes)
                                  : _mm256_and_si256(gather(window.bytes, offsets + lane), field);
             values[v] = _mm256_sub_epi32(value ^ sign, sign);
         }
@@ -280,23 +280,24 @@ ALWAYS_INLINE bool load_scalars(Wave *wave, const Decoded *op, unsigned bytes) {
         if (attempt) RUN_NEXT(); \
         else micro_call(op, wave, runner); \
     }
-#define DWORD_ACCESS(name, form) \
+#define BOTH_SIZES(name, form) \
     ACCESS(name##_##form##_32, name(wave, op->origin, ADDRESS_##form, 32)) \
     ACCESS(name##_##form##_64, name(wave, op->origin, ADDRESS_##form, 64))
-#define DWORD_ACCESSES(name) DWORD_ACCESS(name, LDS) DWORD_ACCESS(name, OFFSET) DWORD_ACCESS(name, PAIR)
+#define EVERY_FORM(name) BOTH_SIZES(name, LDS) BOTH_SIZES(name, OFFSET) BOTH_SIZES(name, PAIR)
 #define SIZES(name) {run_##name##_32, run_##name##_64}
 #define FORMS(name) {SIZES(name##_LDS), SIZES(name##_OFFSET), SIZES(name##_PAIR)}
-DWORD_ACCESSES(load_dword)
-DWORD_ACCESSES(store_dword)
-DWORD_ACCESSES(add_dword)
+EVERY_FORM(load_dword)
+EVERY_FORM(store_dword)
+EVERY_FORM(add_dword)
 ACCESS(any, access_any(wave, op->origin))
-ACCESS(load_narrow, load_narrow(wave, op->origin, address_form(op->origin->instruction), wave->size))
+EVERY_FORM(load_narrow)
 #define SCALAR_LOAD(bytes) ACCESS(load_scalars_##bytes, load_scalars(wave, op->origin, bytes))
 SCALAR_LOAD(4) SCALAR_LOAD(8) SCALAR_LOAD(16) SCALAR_LOAD(32) SCALAR_LOAD(64)
 
 static const MicroHandler scalar_loads[] = {
     run_load_scalars_4, run_load_scalars_8, run_load_scalars_16, run_load_scalars_32, run_load_scalars_64};
 
+static const MicroHandler narrow_loads[3][2] = FORMS(load_narrow);
 static const MicroHandler dword_handlers[][3][2] = {
     [ACCESS_LOAD] = FORMS(load_dword),
     [ACCESS_STORE] = FORMS(store_dword),
@@ -316,7 +317,8 @@ MicroHandler micro_access_handler(const Instruction *instruction, unsigned wave_
     if (info->atomic &&
         (info->bytes != 4 || info->flags & TWO_DATA || opcode_has_double_data(info)))
         return NULL;
-    if (info->access == ACCESS_LOAD && info->bytes < 4) return run_load_narrow;
+    if (info->access == ACCESS_LOAD && info->bytes < 4)
+        return narrow_loads[address_form(instruction)][wave_size == 64];
     bool is_common = info->bytes == 4 && !(info->flags & TWO_ADDRESSES) &&
                      (!info->atomic || (info->atomic == ATOMIC_ADD && !instruction->dst[0].kind));
     return is_common ? dword_handlers[info->access][address_form(instruction)][wave_size == 64]
