@@ -16,7 +16,15 @@ endif()
 set_target_properties(viz PROPERTIES SOURCES "${viz_sources}")
 
 if(WAVESIM_SDL AND SCREEN_FOUND)
-    target_link_libraries(viz PRIVATE PkgConfig::SCREEN)
+    # SDL is not linked: viz/sdl/library.c loads it for the commands that draw.
+    pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+    target_link_libraries(viz PRIVATE PkgConfig::PNG Threads::Threads ${CMAKE_DL_LIBS})
+    target_include_directories(viz SYSTEM PRIVATE ${SCREEN_INCLUDE_DIRS})
+    if(APPLE)
+        target_compile_definitions(viz PRIVATE SDL_TTF_LIBRARY="libSDL2_ttf-2.0.0.dylib")
+    else()
+        target_compile_definitions(viz PRIVATE SDL_TTF_LIBRARY="libSDL2_ttf-2.0.so.0")
+    endif()
     set(font_folders /usr/share/fonts /usr/local/share/fonts /Library/Fonts $ENV{HOME}/Library/Fonts)
     set(font_subfolders truetype/dejavu dejavu-sans-mono-fonts dejavu truetype TTF)
     find_file(WAVESIM_FONT DejaVuSansMono.ttf PATHS ${font_folders} PATH_SUFFIXES ${font_subfolders}

@@ -12,11 +12,12 @@ extern const size_t plain_font_size, bold_font_size;
 static TTF_Font *open_font(const Painter *painter, const FontInfo *info) {
     int size = MAX((int)lround(info->size * painter->scale), 1);
     if (!painter->font_file)
-        return TTF_OpenFontRW(info->is_bold ? SDL_RWFromConstMem(bold_font, (int)bold_font_size)
-                                            : SDL_RWFromConstMem(plain_font, (int)plain_font_size),
-                              true, size);
-    TTF_Font *font = TTF_OpenFont(painter->font_file, size);
-    if (font && info->is_bold) TTF_SetFontStyle(font, TTF_STYLE_BOLD);
+        return sdl.TTF_OpenFontRW(info->is_bold
+                                      ? sdl.SDL_RWFromConstMem(bold_font, (int)bold_font_size)
+                                      : sdl.SDL_RWFromConstMem(plain_font, (int)plain_font_size),
+                                  true, size);
+    TTF_Font *font = sdl.TTF_OpenFont(painter->font_file, size);
+    if (font && info->is_bold) sdl.TTF_SetFontStyle(font, TTF_STYLE_BOLD);
     return font;
 }
 
@@ -27,23 +28,24 @@ bool painter_set_scale(Painter *painter, double scale, Diag *diag) {
         diag_error(diag, (Span){0}, "this wavesim was built without a font");
         return diag_help(diag, "name a monospaced one with --font FILE.ttf");
     }
-    if (TTF_Init() != 0) return diag_error(diag, (Span){0}, "cannot draw text: %s", TTF_GetError());
+    if (sdl.TTF_Init() != 0)
+        return diag_error(diag, (Span){0}, "cannot draw text: %s", sdl.SDL_GetError());
     painter->scale = scale;
     for (Font font = 0; font < FONT_COUNT; font++) {
         painter->fonts[font] = open_font(painter, font_info(font));
         if (!painter->fonts[font])
-            return diag_error(diag, (Span){0}, "cannot read the font: %s", TTF_GetError());
-        TTF_SetFontHinting(painter->fonts[font], TTF_HINTING_LIGHT);
+            return diag_error(diag, (Span){0}, "cannot read the font: %s", sdl.SDL_GetError());
+        sdl.TTF_SetFontHinting(painter->fonts[font], TTF_HINTING_LIGHT);
     }
     return true;
 }
 
 void painter_release(Painter *painter) {
     VEC_FOR(glyph, &painter->glyphs)
-        if (glyph->texture) SDL_DestroyTexture(glyph->texture);
+        if (glyph->texture) sdl.SDL_DestroyTexture(glyph->texture);
     for (Font font = 0; font < FONT_COUNT; font++)
-        if (painter->fonts[font]) TTF_CloseFont(painter->fonts[font]);
-    if (painter->scale) TTF_Quit();
+        if (painter->fonts[font]) sdl.TTF_CloseFont(painter->fonts[font]);
+    if (painter->scale) sdl.TTF_Quit();
     arena_free(&painter->arena);
     *painter = (Painter){.renderer = painter->renderer, .font_file = painter->font_file};
 }
@@ -53,12 +55,12 @@ static Glyph find_glyph(Painter *painter, Font font, uint32_t character) {
     int64_t index = map_get_index(&painter->glyph_of, &key, sizeof key);
     if (index >= 0) return painter->glyphs.items[index];
     Glyph glyph = {0};
-    SDL_Surface *surface =
-        TTF_RenderGlyph32_Blended(painter->fonts[font], character, (SDL_Color){255, 255, 255, 255});
+    SDL_Surface *surface = sdl.TTF_RenderGlyph32_Blended(painter->fonts[font], character,
+                                                         (SDL_Color){255, 255, 255, 255});
     if (surface)
-        glyph = (Glyph){SDL_CreateTextureFromSurface(painter->renderer, surface), surface->w,
+        glyph = (Glyph){sdl.SDL_CreateTextureFromSurface(painter->renderer, surface), surface->w,
                         surface->h};
-    SDL_FreeSurface(surface);
+    sdl.SDL_FreeSurface(surface);
     map_put_index(&painter->arena, &painter->glyph_of, &key, sizeof key,
                   (uint32_t)painter->glyphs.count);
     VEC_PUSH(&painter->arena, &painter->glyphs, glyph);
@@ -72,24 +74,24 @@ static int pixels(const Painter *painter, int points) {
 static void draw_text(Painter *painter, const Shape *shape) {
     const FontInfo *info = font_info(shape->font);
     int top = pixels(painter, shape->box.y + info->baseline) -
-              TTF_FontAscent(painter->fonts[shape->font]);
+              sdl.TTF_FontAscent(painter->fonts[shape->font]);
     const char *at = shape->text;
     for (int x = shape->box.x; *at; x += info->advance) {
         uint32_t character = utf8_next(&at);
         Glyph glyph = character == ' ' ? (Glyph){0} : find_glyph(painter, shape->font, character);
         if (!glyph.texture) continue;
-        SDL_SetTextureColorMod(glyph.texture, (Uint8)(shape->color >> 16),
-                               (Uint8)(shape->color >> 8), (Uint8)shape->color);
-        SDL_RenderCopy(painter->renderer, glyph.texture, NULL,
-                       &(SDL_Rect){pixels(painter, x), top, glyph.width, glyph.height});
+        sdl.SDL_SetTextureColorMod(glyph.texture, (Uint8)(shape->color >> 16),
+                                   (Uint8)(shape->color >> 8), (Uint8)shape->color);
+        sdl.SDL_RenderCopy(painter->renderer, glyph.texture, NULL,
+                           &(SDL_Rect){pixels(painter, x), top, glyph.width, glyph.height});
     }
 }
 
 static void set_color(const Painter *painter, Color color, double opacity) {
-    SDL_SetRenderDrawBlendMode(painter->renderer,
-                               opacity < 1 ? SDL_BLENDMODE_BLEND : SDL_BLENDMODE_NONE);
-    SDL_SetRenderDrawColor(painter->renderer, (Uint8)(color >> 16), (Uint8)(color >> 8),
-                           (Uint8)color, (Uint8)(255 * opacity));
+    sdl.SDL_SetRenderDrawBlendMode(painter->renderer,
+                                   opacity < 1 ? SDL_BLENDMODE_BLEND : SDL_BLENDMODE_NONE);
+    sdl.SDL_SetRenderDrawColor(painter->renderer, (Uint8)(color >> 16), (Uint8)(color >> 8),
+                               (Uint8)color, (Uint8)(255 * opacity));
 }
 
 /* Row `y` from the top, and from the bottom, of a box with round corners. Edge pixels blend. */
@@ -101,13 +103,13 @@ static void draw_corner_rows(const Painter *painter, SDL_Rect box, Color color, 
         if (cover <= 0) continue;
         int left = box.x + x, right = box.x + box.w - 1 - x;
         set_color(painter, color, cover);
-        SDL_RenderDrawPoints(
+        sdl.SDL_RenderDrawPoints(
             painter->renderer,
             (SDL_Point[]){{left, top}, {right, top}, {left, bottom}, {right, bottom}}, 4);
     }
     set_color(painter, color, 1);
     SDL_Rect rows[] = {{box.x + x, top, box.w - 2 * x, 1}, {box.x + x, bottom, box.w - 2 * x, 1}};
-    if (rows[0].w > 0) SDL_RenderFillRects(painter->renderer, rows, 2);
+    if (rows[0].w > 0) sdl.SDL_RenderFillRects(painter->renderer, rows, 2);
 }
 
 static void draw_fill(const Painter *painter, const Shape *shape) {
@@ -119,13 +121,13 @@ static void draw_fill(const Painter *painter, const Shape *shape) {
     box.y += radius;
     box.h -= 2 * radius;
     set_color(painter, shape->color, 1);
-    if (box.w > 0 && box.h > 0) SDL_RenderFillRect(painter->renderer, &box);
+    if (box.w > 0 && box.h > 0) sdl.SDL_RenderFillRect(painter->renderer, &box);
 }
 
 void painter_draw(Painter *painter, const Canvas *canvas) {
     /* The background also covers the odd pixels that make no whole point. */
     set_color(painter, canvas->shapes.items[0].color, 1);
-    SDL_RenderClear(painter->renderer);
+    sdl.SDL_RenderClear(painter->renderer);
     for (const Shape *shape = canvas->shapes.items + 1;
          shape < canvas->shapes.items + canvas->shapes.count; shape++) {
         if (shape->kind == SHAPE_TEXT) draw_text(painter, shape);
@@ -144,8 +146,8 @@ static bool write_surface(const SDL_Surface *surface, const char *path, Diag *di
             *bytes = arena_try_alloc(&scratch, size, 1);
     bool done =
         rgb && bytes &&
-        SDL_ConvertPixels(surface->w, surface->h, surface->format->format, surface->pixels,
-                          surface->pitch, SDL_PIXELFORMAT_RGB24, rgb, 3 * surface->w) == 0 &&
+        sdl.SDL_ConvertPixels(surface->w, surface->h, surface->format->format, surface->pixels,
+                              surface->pitch, SDL_PIXELFORMAT_RGB24, rgb, 3 * surface->w) == 0 &&
         png_image_write_to_memory(&image, bytes, &size, false, rgb, 0, NULL);
     done = done ? file_write(path, bytes, size, diag)
                 : diag_error(diag, (Span){0}, "there is no memory for '%s'", path);
@@ -155,22 +157,23 @@ static bool write_surface(const SDL_Surface *surface, const char *path, Diag *di
 
 bool screen_write_png(const Canvas *canvas, const ScreenOptions *options, const char *path,
                       Diag *diag) {
-    SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, options->width, options->height, 32,
-                                                          SDL_PIXELFORMAT_RGB888);
-    Painter painter = {.renderer = surface ? SDL_CreateSoftwareRenderer(surface) : NULL,
+    if (!sdl_load(diag)) return false;
+    SDL_Surface *surface = sdl.SDL_CreateRGBSurfaceWithFormat(0, options->width, options->height,
+                                                              32, SDL_PIXELFORMAT_RGB888);
+    Painter painter = {.renderer = surface ? sdl.SDL_CreateSoftwareRenderer(surface) : NULL,
                        .font_file = options->font};
     if (!surface || !painter.renderer) {
-        SDL_FreeSurface(surface);
-        return diag_error(diag, (Span){0}, "cannot make the picture: %s", SDL_GetError());
+        sdl.SDL_FreeSurface(surface);
+        return diag_error(diag, (Span){0}, "cannot make the picture: %s", sdl.SDL_GetError());
     }
     bool done = painter_set_scale(&painter, options->scale, diag);
     if (done) {
         painter_draw(&painter, canvas);
-        SDL_RenderFlush(painter.renderer);
+        sdl.SDL_RenderFlush(painter.renderer);
         done = write_surface(surface, path, diag);
     }
     painter_release(&painter);
-    SDL_DestroyRenderer(painter.renderer);
-    SDL_FreeSurface(surface);
+    sdl.SDL_DestroyRenderer(painter.renderer);
+    sdl.SDL_FreeSurface(surface);
     return done;
 }

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "viz/screen.h"
-
-#include <SDL.h>
-#include <SDL_ttf.h>
+#include "viz/sdl/library.h"
 
 typedef struct {
     SDL_Texture *texture; /* white; NULL for a blank */

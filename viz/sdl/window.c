@@ -23,19 +23,21 @@ typedef struct {
 
 /* Without a display, SDL still starts, on a driver that shows nothing. */
 static bool start_video(Diag *diag) {
-    SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
-    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
-    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
-    SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* so that Ctrl+C ends even a long run */
+    if (!sdl_load(diag)) return false;
+    sdl.SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
+    sdl.SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    sdl.SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    sdl.SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1"); /* so that Ctrl+C ends even a long run */
     bool may_have_display = true;
 #if defined(__linux__)
-    may_have_display =
-        SDL_getenv("DISPLAY") || SDL_getenv("WAYLAND_DISPLAY") || SDL_getenv("SDL_VIDEODRIVER");
+    may_have_display = sdl.SDL_getenv("DISPLAY") || sdl.SDL_getenv("WAYLAND_DISPLAY") ||
+                       sdl.SDL_getenv("SDL_VIDEODRIVER");
 #endif
-    if (may_have_display && (SDL_WasInit(SDL_INIT_VIDEO) || SDL_Init(SDL_INIT_VIDEO) == 0) &&
-        !string_in_list(SDL_GetCurrentVideoDriver(), "offscreen dummy evdev"))
+    if (may_have_display &&
+        (sdl.SDL_WasInit(SDL_INIT_VIDEO) || sdl.SDL_Init(SDL_INIT_VIDEO) == 0) &&
+        !string_in_list(sdl.SDL_GetCurrentVideoDriver(), "offscreen dummy evdev"))
         return true;
-    SDL_Quit();
+    sdl.SDL_Quit();
     diag_error(diag, (Span){0}, "there is no display to open a window on");
     return diag_help(
         diag,
@@ -44,7 +46,7 @@ static bool start_video(Diag *diag) {
 
 bool screen_has_display(Diag *diag) {
     if (!start_video(diag)) return false;
-    SDL_Quit();
+    sdl.SDL_Quit();
     return true;
 }
 
@@ -55,14 +57,15 @@ static void set_title(const Window *w) {
         snprintf(title, sizeof title, "wavesim: %.160s, wave %" PRIu64 ", step %u of %u%s",
                  session->subject.name, session->replay.wave_number, session->replay.step,
                  replay_last(&session->replay), w->view->error.length ? " (error)" : "");
-    if (!string_equal(title, SDL_GetWindowTitle(w->window))) SDL_SetWindowTitle(w->window, title);
+    if (!string_equal(title, sdl.SDL_GetWindowTitle(w->window)))
+        sdl.SDL_SetWindowTitle(w->window, title);
 }
 
 /* Lays the scene out for the window as it is now. */
 static bool lay_out(Window *w, Diag *diag) {
     int width, height;
-    SDL_GetWindowSize(w->window, &width, &height);
-    SDL_GetRendererOutputSize(w->painter.renderer, &w->pixel_width, &w->pixel_height);
+    sdl.SDL_GetWindowSize(w->window, &width, &height);
+    sdl.SDL_GetRendererOutputSize(w->painter.renderer, &w->pixel_width, &w->pixel_height);
     w->pixel_width = MAX(w->pixel_width, LEAST_SCENE_WIDTH / 4);
     w->pixel_height = MAX(w->pixel_height, LEAST_SCENE_HEIGHT / 4);
     double density = (double)w->pixel_width / MAX(width, 1);
@@ -95,7 +98,7 @@ static void press_key(Window *w, SDL_Keysym key) {
     bool is_named = key.sym & SDLK_SCANCODE_MASK || key.sym < ' ';
     bool is_modifier = key.scancode >= SDL_SCANCODE_LCTRL && key.scancode <= SDL_SCANCODE_MODE;
     const char *name =
-        key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER ? "Enter" : SDL_GetKeyName(key.sym);
+        key.sym == SDLK_RETURN || key.sym == SDLK_KP_ENTER ? "Enter" : sdl.SDL_GetKeyName(key.sym);
     char whole[64];
     if (!is_named || is_modifier || key.mod & (KMOD_ALT | KMOD_GUI)) return;
     snprintf(whole, sizeof whole, "%s%s%s", key.mod & KMOD_CTRL ? "Ctrl+" : "",
@@ -132,7 +135,7 @@ static void handle(Window *w, const SDL_Event *event) {
         break;
     case SDL_MOUSEWHEEL:
         view_wheel(w->view, &w->canvas, w->mouse_x, w->mouse_y, event->wheel.y,
-                   SDL_GetModState() & KMOD_SHIFT);
+                   sdl.SDL_GetModState() & KMOD_SHIFT);
         w->is_stale = true;
         break;
     case SDL_RENDER_DEVICE_RESET:
@@ -154,22 +157,22 @@ static bool run_events(Window *w, Diag *diag) {
         if (w->is_stale) {
             if (!lay_out(w, diag)) return false;
             painter_draw(&w->painter, &w->canvas);
-            SDL_RenderPresent(w->painter.renderer);
+            sdl.SDL_RenderPresent(w->painter.renderer);
             set_title(w);
             w->is_stale = false;
         }
-        Uint64 now = SDL_GetTicks64(),
+        Uint64 now = sdl.SDL_GetTicks64(),
                due = view->playing ? MIN(next_beat, next_check) : next_check;
         SDL_Event event;
-        for (bool any = SDL_WaitEventTimeout(&event, (int)(due - MIN(due, now))); any;
-             any = SDL_PollEvent(&event)) {
+        for (bool any = sdl.SDL_WaitEventTimeout(&event, (int)(due - MIN(due, now))); any;
+             any = sdl.SDL_PollEvent(&event)) {
             /* The mouse must meet the scene that the events before it have made. */
             bool is_mouse = event.type >= SDL_MOUSEMOTION && event.type <= SDL_MOUSEWHEEL;
             if (is_mouse && w->is_stale && !lay_out(w, diag)) return false;
             handle(w, &event);
             if (view->wants_export && lay_out(w, diag)) export_screen(w);
         }
-        now = SDL_GetTicks64();
+        now = sdl.SDL_GetTicks64();
         if (view->playing && now >= next_beat) {
             view_tick(view);
             next_beat = now + view->play_milliseconds;
@@ -186,23 +189,24 @@ static bool run_events(Window *w, Diag *diag) {
 bool screen_show(View *view, const ScreenOptions *options, Diag *diag) {
     if (!start_video(diag)) return false;
     SDL_Rect room = {0, 0, options->width, options->height};
-    SDL_GetDisplayUsableBounds(0, &room);
+    sdl.SDL_GetDisplayUsableBounds(0, &room);
     Window w = {
         .view = view, .options = options, .painter.font_file = options->font, .is_stale = true};
-    w.window = SDL_CreateWindow("wavesim", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
-                                MIN(options->width, room.w), MIN(options->height, room.h),
-                                SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
-    w.painter.renderer = w.window ? SDL_CreateRenderer(w.window, -1, 0) : NULL;
+    w.window = sdl.SDL_CreateWindow("wavesim", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                    MIN(options->width, room.w), MIN(options->height, room.h),
+                                    SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    w.painter.renderer = w.window ? sdl.SDL_CreateRenderer(w.window, -1, 0) : NULL;
     bool done = w.painter.renderer ||
-                diag_error(diag, (Span){0}, "cannot open a window: %s", SDL_GetError());
+                diag_error(diag, (Span){0}, "cannot open a window: %s", sdl.SDL_GetError());
     if (done) {
-        SDL_SetWindowMinimumSize(w.window, LEAST_SCENE_WIDTH * 5 / 8, LEAST_SCENE_HEIGHT * 5 / 8);
+        sdl.SDL_SetWindowMinimumSize(w.window, LEAST_SCENE_WIDTH * 5 / 8,
+                                     LEAST_SCENE_HEIGHT * 5 / 8);
         done = run_events(&w, diag);
         painter_release(&w.painter);
-        SDL_DestroyRenderer(w.painter.renderer);
+        sdl.SDL_DestroyRenderer(w.painter.renderer);
     }
     canvas_free(&w.canvas);
-    if (w.window) SDL_DestroyWindow(w.window);
-    SDL_Quit();
+    if (w.window) sdl.SDL_DestroyWindow(w.window);
+    sdl.SDL_Quit();
     return done;
 }
