@@ -170,10 +170,13 @@ static void add_report(Text *text, const Tester *tester, const char *stem, const
     text_add(text, "\nTo see it again:\n");
     add_command(text, tester->compiler.command ? "run" : "diff", tester, stem, sample);
     text_add(text, sample->checks ? " --check\n" : "\n");
-    if (!scene.is_known) return;
+    if (!has_run) return;
     add_command(text, "view", tester, stem, sample);
-    text_printf(text, " --follow %" PRIu64 " --step %" PRIu64 " --lane %u\n", scene.wave,
-                scene.step, scene.lane);
+    /* The step limit of a campaign is not that of `view`, which finds a hang by itself. */
+    if (!scene.is_known || verdict->outcome == OUTCOME_HANG) text_add(text, "\n");
+    else
+        text_printf(text, " --follow %" PRIu64 " --step %" PRIu64 " --lane %u\n", scene.wave,
+                    scene.step, scene.lane);
 }
 
 bool save_failure(Arena *arena, const Tester *tester, const char *stem, const Sample *sample,

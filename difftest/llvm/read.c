@@ -183,8 +183,9 @@ static LlOperation read_operation(Reader *r, LlOperation first, LlOperation last
 
 static uint8_t read_call(Reader *r, LlValue *value) {
     skip_attributes(r);
-    if (is_at(r, "void")) advance(r), refuse(r, "a function that wavesim knows");
+    if (accept(r, "void")) refuse(r, "a function that wavesim knows");
     uint8_t type = read_type(r).type;
+    if (type == LL_POINTER) refuse(r, "a function that gives an integer");
     for (value->operation = LL_UMIN;; value->operation++) {
         if (value->operation > LL_GROUP_ID) refuse(r, "a function that wavesim knows");
         const char *name = arena_printf(r->arena, "@%s", ll_word(value->operation));
@@ -259,7 +260,10 @@ static uint8_t read_instruction(Reader *r, LlValue *value) {
         read_operation(r, compares ? LL_EQ : LL_ADD, compares ? LL_SGE : LL_UNREACHABLE,
                        "an instruction that wavesim knows");
     read_flags(r, value);
-    if (ll_is_terminator(operation)) return read_terminator(r, value), LL_VOID;
+    if (ll_is_terminator(operation)) {
+        read_terminator(r, value);
+        return LL_VOID;
+    }
     if (operation == LL_PHI) return read_phi(r, value);
     if (operation >= LL_GEP) return read_memory_operation(r, value);
     uint8_t type = read_typed_operand(r, value);
@@ -268,16 +272,18 @@ static uint8_t read_instruction(Reader *r, LlValue *value) {
         refuse(r, "arithmetic on integers");
     if (operation >= LL_ZEXT && operation <= LL_TRUNC) {
         expect(r, "to");
-        return read_type(r).type;
+        if ((type = read_type(r).type) == LL_POINTER) refuse(r, "a conversion between integers");
+        return type;
     }
     expect(r, ",");
     if (operation != LL_SELECT) {
         read_operand(r, value, type);
         return operation >= LL_EQ ? 1 : type;
     }
-    read_typed_operand(r, value);
+    type = read_typed_operand(r, value);
     expect(r, ",");
-    return read_typed_operand(r, value);
+    if (read_typed_operand(r, value) != type) refuse(r, "two values of one type");
+    return type;
 }
 
 static const char *take_name(Reader *r, const char *written) {
