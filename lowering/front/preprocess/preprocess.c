@@ -1,6 +1,6 @@
 /* Directives: conditionals, includes, definitions. macro.c does the expanding. */
 #include "base/file.h"
-#include "lowering/front/macro.h"
+#include "lowering/front/preprocess/macro.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 /* Calls: to the program's functions, to built-ins, and to library.cl. */
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 typedef struct {
     const char *names, *signature;

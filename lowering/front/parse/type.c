@@ -1,5 +1,5 @@
 /* Declaration specifiers, declarators and attributes. */
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 enum { MAX_OBJECT_BYTES = 64 << 20, MAX_ALIGNMENT = 256 };
 

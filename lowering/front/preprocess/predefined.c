@@ -1,5 +1,5 @@
 /* The macros of OpenCL C 1.2, sections 6.10 and 6.12, each as it would follow #define. */
-#include "lowering/front/macro.h"
+#include "lowering/front/preprocess/macro.h"
 
 #include <ctype.h>
 

@@ -1,5 +1,5 @@
 /* C's rules for each operator: C99 6.3 and 6.5, as OpenCL C amends them. */
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 uint32_t assigned_so_far(const Parser *p) {
     return p->function ? (uint32_t)p->function->assigned.count : 0;

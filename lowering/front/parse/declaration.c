@@ -1,6 +1,6 @@
 /* Variables, their initializers, and functions. */
 #include "base/bits.h"
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 enum { MAX_CONSTANT_BYTES = 64 << 20, MAX_STRING_BYTES = 65535, MAX_PARAMETERS = 1024 };
 

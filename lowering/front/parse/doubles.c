@@ -1,7 +1,7 @@
 /* Constants such as 0.1 are doubles, which the subset lacks. They are taken wherever floats give
  * the very result that doubles would, and refused elsewhere. */
 #include "base/bits.h"
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* Numbers and characters, with the types of C99 6.4.4. */
 #include "base/bits.h"
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -1,5 +1,5 @@
 /* The parser's driver, its cursor and its scopes. */
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 extern const unsigned char front_library[];
 

@@ -50,7 +50,7 @@ void scope_close(Parser *p);
 /* NULL if library.cl has no such function. */
 Function *parse_library_function(Parser *p, const char *name);
 
-/* parse_type.c */
+/* type.c */
 typedef struct {
     const Type *type;
     const Token *name; /* NULL if there is none */
@@ -67,17 +67,17 @@ const Type *parse_type_name(Parser *p);
 /* Refuses the name of a type or a keyword that is outside our subset. */
 void refuse_if_unsupported(Parser *p, const Token *token);
 
-/* parse_declaration.c. Returns the statements that give variables their first values. */
+/* declaration.c. Returns the statements that give variables their first values. */
 Stmt *parse_declaration(Parser *p);
 /* A string in an expression: an array in constant memory that has no name. */
 Expr *parse_string_object(Parser *p);
 
-/* parse_statement.c */
+/* statement.c */
 Stmt *new_statement(Parser *p, StmtKind kind, Span span);
 /* The braces' contents, in the scope that is open. */
 Stmt *parse_block(Parser *p);
 
-/* parse_expression.c */
+/* expression.c */
 Expr *parse_expression(Parser *p);
 Expr *parse_assignment(Parser *p);
 /* An integer constant expression, extended to 64 bits. */

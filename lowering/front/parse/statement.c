@@ -1,4 +1,4 @@
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 static Stmt *parse_statement(Parser *p);
 

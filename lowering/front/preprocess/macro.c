@@ -1,4 +1,4 @@
-#include "lowering/front/macro.h"
+#include "lowering/front/preprocess/macro.h"
 
 struct Macro {
     bool is_defined, is_function, is_variadic;

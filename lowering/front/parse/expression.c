@@ -1,5 +1,5 @@
 /* The grammar of expressions. typing.c gives them their types. */
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 typedef struct {
     const char *text;

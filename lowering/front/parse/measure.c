@@ -1,5 +1,5 @@
 /* Every call is inlined, so sizes and depths add up along the call graph. */
-#include "lowering/front/parser.h"
+#include "lowering/front/parse/parser.h"
 
 static void measure(Front *front, Function *function, unsigned callers) {
     function->state = MEASURING;
