@@ -160,16 +160,11 @@ static const char *describe_symbol(Arena *arena, const char *symbol) {
                                               : "");
 }
 
-static const char *next_line(const char *line) {
-    const char *end = strchr(line, '\n');
-    return end ? end + 1 : NULL;
-}
-
 const char *builtins_missing(Arena *arena, const char *assembly) {
     static const char mark[] = "rel32@lo";
     if (!strstr(assembly, mark)) return "";
     Map known = {0};
-    for (const char *line = assembly; line; line = next_line(line)) {
+    for (const char *line = assembly; *line; line = next_line(line)) {
         size_t length = strcspn(line, ": \t\n");
         if (line[length] == ':') map_put_index(arena, &known, line, length, 0);
     }
