@@ -62,7 +62,7 @@ static bool diff_case(Arena *arena, Job *job, RunResult *result, const char **re
         !has_run)
         return false;
     if (result->findings.count && !option_find(&job->options, "--json"))
-        explain(
+        job->explanation = explain(
             arena,
             &(Evidence){job->loaded.program, job->kernel, &start, comparison_expected(comparison)},
             result->findings.items);

@@ -30,6 +30,7 @@ typedef struct {
     Loaded loaded;
     const Kernel *kernel;
     Case test;
+    const char *explanation; /* of the first finding, for people; may be NULL */
 } Job;
 
 /* Lists the cases, or those that --case names. Close the input even if this fails. */

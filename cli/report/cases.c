@@ -52,6 +52,8 @@ static void report_case(Batch *batch, const Job *job, const RunResult *result, c
     if (!is_alone || (result && (status != STATUS_OK || remark || job->test.expectations.count)))
         add_verdict(&text, job, status, remark);
     if (result) report_findings(&text, job, &result->findings);
+    if (result && is_alone && job->explanation && *job->explanation)
+        text_printf(&text, "\n%s", job->explanation);
     terminal_print(&text);
     terminal_flush(); /* what is done stays told, even after Ctrl-C */
 }

@@ -159,7 +159,9 @@ static bool suits_live_ins(const char *definition, const Candidate *candidate, c
         int value = value_in(candidate, live->registers);
         if (value < 0 || (live->is_kernarg && value != KERNARG)) return false;
         if (values[value].unless && strstr(definition, values[value].unless)) return false;
-        if (!by_number || live->virtual_number < 0 || value == WAVE_OFFSET) continue;
+        /* Only the prologue reads the wave's offset, so it never has a virtual register. */
+        if (value == WAVE_OFFSET && live->virtual_number >= 0) return false;
+        if (!by_number || live->virtual_number < 0) continue;
         if (numbered && live->virtual_number - numbered->virtual_number !=
                             (long)candidate->rank[value] -
                                 (long)candidate->rank[value_in(candidate, numbered->registers)])

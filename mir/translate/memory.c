@@ -38,11 +38,11 @@ static void choose_half(Translator *t, Instruction *instruction, Half half) {
         (own->flags & ~(uint64_t)(LOW_HALF | HIGH_HALF)) | (half == HALF_HIGH            ? HIGH_HALF
                                                             : own->access == ACCESS_LOAD ? LOW_HALF
                                                                                          : 0);
-    for (uint16_t opcode = 0; opcode < OPCODE_COUNT; opcode++) {
+    for (int opcode = 0; opcode < OPCODE_COUNT; opcode++) {
         const OpcodeInfo *info = opcode_info(opcode);
         if (info->format == own->format && info->access == own->access &&
             info->bytes == own->bytes && info->flags == wanted && own->bytes <= 2) {
-            instruction->opcode = opcode;
+            instruction->opcode = (uint16_t)opcode;
             return;
         }
     }
