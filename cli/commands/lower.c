@@ -16,7 +16,7 @@ static bool write_assembly(const Job *job, Diag *diag) {
         return false;
     if (path) return file_write(path, program->assembly->text, program->assembly->length, diag);
     Text text = {.arena = diag->arena};
-    text_add(&text, program->assembly->text);
+    text_add_escaping_controls(&text, program->assembly->text, program->assembly->length);
     terminal_print(&text);
     return true;
 }
