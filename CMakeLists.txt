@@ -54,9 +54,8 @@ if(WAVESIM_WERROR)
 endif()
 target_compile_definitions(cli PUBLIC WAVESIM_VERSION="${PROJECT_VERSION}")
 
-file(GLOB parts CONFIGURE_DEPENDS cmake/*.cmake)
-foreach(part ${parts})
-    include(${part})
+foreach(part embed engine compiler object viz bench fuzzers install)
+    include(cmake/${part}.cmake)
 endforeach()
 wavesim_embed(lowering front_library lowering/front/library.cl)
 

@@ -38,5 +38,8 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+if(WAVESIM_SDL AND SCREEN_FOUND) # loaded only to draw, so shlibdeps does not see them
+    set(CPACK_DEBIAN_PACKAGE_DEPENDS "libsdl2-2.0-0, libsdl2-ttf-2.0-0")
+endif()
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang, llvm, lld")
 include(CPack)
