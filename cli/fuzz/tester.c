@@ -11,13 +11,20 @@
 
 atomic_bool tester_interrupted;
 
+/* A later signal ends the process. One that follows at once does not, since `timeout` sends its
+ * signal twice: to the command, and then to the whole process group. */
 static void interrupt(int number) {
-    (void)number;
+    static atomic_llong first_milliseconds;
+    long long now = (long long)(1000 * tester_seconds()), first = 0;
     atomic_store(&tester_interrupted, true);
+    if (atomic_compare_exchange_strong(&first_milliseconds, &first, now) || now - first < 500)
+        return;
+    signal(number, SIG_DFL);
+    raise(number);
 }
 
 void tester_catch_interrupts(void) {
-    struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESETHAND | SA_RESTART};
+    struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
 }
