@@ -1,7 +1,7 @@
 /* Building strings, and small questions about them. */
 #pragma once
 
-#include "base/vec.h"
+#include "base/containers/vec.h"
 
 /* Start one as `Text text = {.arena = arena}`. */
 typedef struct {

@@ -1,4 +1,5 @@
 #include "cli/against.h"
+#include "cli/terminal/terminal.h"
 
 #include "base/file.h"
 #include "cli/report/report.h"

@@ -1,8 +1,9 @@
 #include "cli/command.h"
+#include "cli/terminal/terminal.h"
 
 #include "base/file.h"
 #include "cli/help/help.h"
-#include "cli/interrupt.h"
+#include "cli/terminal/interrupt.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,7 @@
 /* The commands, one to a file in cli/commands/. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 
 /* The larger wins. */
 typedef enum {
@@ -26,16 +26,3 @@ typedef struct {
 
 /* Runs a whole command line, without the program's own name. */
 Status command_main(int count, char **words);
-
-/* terminal.c */
-/* Prints a diagnostic on standard error, and returns STATUS_ERROR. */
-Status terminal_error(const Diag *diag);
-/* Prints the text on standard output, and empties it. False once the output has failed. */
-bool terminal_print(Text *text);
-/* Sends what is buffered. False once the output has failed. */
-bool terminal_flush(void);
-/* The last flush. False, after saying why, if some output was lost. */
-bool terminal_finish(void);
-extern const OptionSpec color_options[];
-/* By --color, NO_COLOR, and whether standard output is a terminal. */
-bool terminal_wants_color(const Options *options, bool *wanted, Diag *diag);

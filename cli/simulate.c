@@ -1,6 +1,6 @@
 #include "cli/simulate.h"
 
-#include "cli/progress.h"
+#include "cli/terminal/progress.h"
 #include "cli/timing/machine_file.h"
 #include "sim/check/check.h"
 

@@ -1,7 +1,7 @@
 /* Explaining a finding: the first wrong store, and the instructions that its value came from. */
 #pragma once
 
-#include "isa/launch.h"
+#include "isa/launch/launch.h"
 #include "sim/finding.h"
 
 typedef struct {

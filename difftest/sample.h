@@ -1,7 +1,7 @@
 /* A program under test, with everything that decides how it is compiled and run. */
 #pragma once
 
-#include "isa/launch.h"
+#include "isa/launch/launch.h"
 
 typedef enum { LANGUAGE_OPENCL, LANGUAGE_LLVM } Language;
 

@@ -1,7 +1,7 @@
 /* One instruction, as the reader, the lowering, the printer and the simulator all see it. */
 #pragma once
 
-#include "isa/opcode.h"
+#include "isa/opcodes/opcode.h"
 #include "isa/role.h"
 
 /* Scalar registers are numbered as the hardware encodes them, and SCC follows. */

@@ -1,9 +1,9 @@
 /* A whole assembly file: what the lowering makes, the reader reads and the simulator runs. */
 #pragma once
 
-#include "isa/element.h"
 #include "isa/instruction.h"
-#include "isa/kernel.h"
+#include "isa/launch/element.h"
+#include "isa/launch/kernel.h"
 
 typedef enum {
     SECTION_UNDEFINED,

@@ -1,7 +1,7 @@
 /* A kernel made ready to run on one launch: decoded code, mapped memory, initial state. */
 #pragma once
 
-#include "isa/launch.h"
+#include "isa/launch/launch.h"
 #include "sim/memory.h"
 
 /* What registers, LDS and scratch hold until they are written. Zeros would hide bugs. */

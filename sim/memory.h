@@ -2,7 +2,7 @@
  * address names its buffer even when it misses, and never reaches the host's memory. */
 #pragma once
 
-#include "base/vec.h"
+#include "base/containers/vec.h"
 
 enum { WINDOW_BITS = 36, MAX_REGIONS = 4000 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/case/json.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "sim/run.h"
 
 typedef struct {

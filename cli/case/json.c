@@ -1,6 +1,6 @@
 #include "cli/case/json.h"
 
-#include "base/map.h"
+#include "base/containers/map.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/diag.h"
-#include "isa/element.h"
+#include "isa/launch/element.h"
 
 #include <cJSON.h>
 

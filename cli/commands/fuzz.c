@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/fuzz/campaign.h"
+#include "cli/terminal/terminal.h"
 
 #include <unistd.h>
 

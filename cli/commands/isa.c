@@ -1,5 +1,6 @@
 /* What the opcode table holds, for people. */
 #include "cli/command.h"
+#include "cli/terminal/terminal.h"
 #include "isa/encoding.h"
 
 #include <ctype.h>

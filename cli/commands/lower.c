@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/input/job.h"
+#include "cli/terminal/terminal.h"
 
 static const OptionSpec lower_options[] = {
     {"-o", "FILE", "write the assembly there, and not to standard output", 0},

@@ -1,7 +1,8 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/input/job.h"
-#include "cli/pass_options.h"
+#include "cli/options/pass_options.h"
+#include "cli/terminal/terminal.h"
 #include "lowering/peephole/assembly/assembly.h"
 
 #include <stdio.h>

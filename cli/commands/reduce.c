@@ -3,7 +3,8 @@
 #include "cli/command.h"
 #include "cli/fuzz/tester.h"
 #include "cli/input/job.h"
-#include "cli/pass_options.h"
+#include "cli/options/pass_options.h"
+#include "cli/terminal/terminal.h"
 
 #include <inttypes.h>
 #include <stdio.h>

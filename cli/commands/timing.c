@@ -1,5 +1,6 @@
 #include "cli/case/json.h"
 #include "cli/command.h"
+#include "cli/terminal/terminal.h"
 #include "cli/timing/machine_file.h"
 #include "cli/timing/stream_file.h"
 

@@ -1,5 +1,6 @@
 #include "cli/report/report.h"
 #include "cli/simulate.h"
+#include "cli/terminal/terminal.h"
 #include "isa/text/print.h"
 
 #include <inttypes.h>

@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "cli/command.h"
 #include "cli/simulate.h"
+#include "cli/terminal/terminal.h"
 #include "cli/view/host.h"
 #include "viz/screen.h"
 

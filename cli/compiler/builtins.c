@@ -1,6 +1,6 @@
 /* Where clang gets OpenCL's built-in functions: our header, or AMD's device libraries. */
+#include "base/containers/map.h"
 #include "base/file.h"
-#include "base/map.h"
 #include "cli/compiler/invocation.h"
 
 #include <ctype.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/compiler/process.h"
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "isa/target.h"
 
 typedef enum {

@@ -2,7 +2,7 @@
 #include "cli/compiler/process.h"
 
 #include "base/file.h"
-#include "cli/interrupt.h"
+#include "cli/terminal/interrupt.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 
 #include "cli/case/case.h"
 #include "cli/input/load.h"
-#include "cli/pass_options.h"
+#include "cli/options/pass_options.h"
 
 /* The option tables of every command that runs a program. */
 #define JOB_OPTIONS program_options, lowering_options, pass_options, launch_options, input_options

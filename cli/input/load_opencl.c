@@ -1,5 +1,5 @@
 #include "cli/input/load.h"
-#include "cli/pass_options.h"
+#include "cli/options/pass_options.h"
 #include "isa/text/print.h"
 
 const OptionSpec lowering_options[] = {

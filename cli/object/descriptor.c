@@ -2,7 +2,7 @@
  * layout is from "Kernel Descriptor" in LLVM's "User Guide for AMDGPU Backend". */
 #include "base/bits.h"
 #include "cli/object/image.h"
-#include "isa/kernel.h"
+#include "isa/launch/kernel.h"
 
 #include <inttypes.h>
 #include <msgpack.h>

@@ -1,7 +1,7 @@
 /* What the files of this folder share: the parts of an ELF file that matter here. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "cli/object/object.h"
 #include "isa/target.h"
 

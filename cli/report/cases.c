@@ -1,7 +1,8 @@
 #include "cli/report/report.h"
+#include "cli/terminal/terminal.h"
 
-#include "cli/interrupt.h"
-#include "cli/progress.h"
+#include "cli/terminal/interrupt.h"
+#include "cli/terminal/progress.h"
 
 enum { DEFAULT_SHOWN_ELEMENTS = 64 };
 

@@ -1,7 +1,7 @@
 /* The chip that the command line asks for. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "sim/timing/machine.h"
 
 #define MACHINE_OPTION \

@@ -2,7 +2,7 @@
  * global memory, and any control flow. */
 #pragma once
 
-#include "isa/launch.h"
+#include "isa/launch/launch.h"
 
 /* A type is an integer's width in bits, or one of these. */
 enum { LL_VOID = 0, LL_POINTER = 255 };

@@ -1,7 +1,7 @@
 /* Tokens, and the state that the whole front end shares. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "lowering/front/tree.h"
 
 #include <setjmp.h>

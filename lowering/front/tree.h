@@ -2,8 +2,8 @@
 #pragma once
 
 #include "base/diag.h"
-#include "isa/element.h"
-#include "isa/kernel.h"
+#include "isa/launch/element.h"
+#include "isa/launch/kernel.h"
 
 typedef enum { IN_PRIVATE, IN_GLOBAL, IN_CONSTANT, IN_LOCAL } AddressSpace;
 typedef enum { C_VOID, C_BOOL, C_INTEGER, C_FLOAT, C_POINTER, C_ARRAY } TypeKind;

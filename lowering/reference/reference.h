@@ -6,7 +6,7 @@
  * its next barrier, and lanes go from the lowest. */
 #pragma once
 
-#include "isa/launch.h"
+#include "isa/launch/launch.h"
 #include "lowering/front/tree.h"
 
 /* Some lanes of a wave start a statement. */

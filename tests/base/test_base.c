@@ -1,5 +1,5 @@
+#include "base/containers/map.h"
 #include "base/diag.h"
-#include "base/map.h"
 #include "base/random.h"
 #include "tests/support/support.h"
 

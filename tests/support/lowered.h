@@ -1,7 +1,7 @@
 /* Lowering a kernel, and running it against the reference. */
 #pragma once
 
-#include "isa/launch.h"
+#include "isa/launch/launch.h"
 #include "lowering/lower.h"
 
 /* Fails the test unless the kernel lowers. */

@@ -1,8 +1,8 @@
 /* What the expressions of the opcode table may call. Each is defined for every input. */
 #pragma once
 
-#include "base/arena.h"
 #include "base/bits.h"
+#include "base/containers/arena.h"
 
 #include "sim/engine/alu/fields.h"
 

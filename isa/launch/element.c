@@ -1,4 +1,4 @@
-#include "isa/element.h"
+#include "isa/launch/element.h"
 
 #include "base/bits.h"
 

@@ -1,7 +1,7 @@
-#include "cli/interrupt.h"
+#include "cli/terminal/interrupt.h"
 
 #include "cli/command.h"
-#include "cli/progress.h"
+#include "cli/terminal/progress.h"
 
 #include <errno.h>
 #include <signal.h>

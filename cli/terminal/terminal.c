@@ -1,4 +1,4 @@
-#include "cli/command.h"
+#include "cli/terminal/terminal.h"
 
 #include <errno.h>
 #include <stdio.h>

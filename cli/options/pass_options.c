@@ -1,4 +1,4 @@
-#include "cli/pass_options.h"
+#include "cli/options/pass_options.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "isa/launch.h"
+#include "isa/launch/launch.h"
 
 #include <inttypes.h>
 

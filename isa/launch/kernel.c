@@ -1,8 +1,8 @@
-#include "isa/kernel.h"
+#include "isa/launch/kernel.h"
 
 static const DescriptorFieldInfo fields[DESCRIPTOR_FIELD_COUNT] = {
 #define FIELD(name, targets, initial) {".amdhsa_" #name, targets, initial},
-#include "isa/descriptor.def"
+#include "isa/launch/descriptor.def"
 };
 
 const DescriptorFieldInfo *descriptor_field(DescriptorField field) {

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 typedef struct MapEntry MapEntry;
 

@@ -1,7 +1,7 @@
 /* A growing array in an arena. All zeros is an empty one. Growing moves the items. */
 #pragma once
 
-#include "base/arena.h"
+#include "base/containers/arena.h"
 
 #include <string.h>
 

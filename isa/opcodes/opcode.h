@@ -1,7 +1,7 @@
 /* What every part of wavesim knows about an opcode. The rows are in isa/opcodes/. */
 #pragma once
 
-#include "base/map.h"
+#include "base/containers/map.h"
 #include "isa/target.h"
 
 // clang-format off

@@ -6,7 +6,7 @@
 // clang-format off
 typedef enum {
 #define FIELD(name, targets, initial) AMDHSA_##name,
-#include "isa/descriptor.def"
+#include "isa/launch/descriptor.def"
     DESCRIPTOR_FIELD_COUNT
 } DescriptorField;
 // clang-format on

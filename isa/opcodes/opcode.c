@@ -1,4 +1,4 @@
-#include "isa/opcode.h"
+#include "isa/opcodes/opcode.h"
 
 #include <stdlib.h>
 

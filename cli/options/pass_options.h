@@ -1,7 +1,7 @@
 /* The options that show and switch off passes, for `lower` and `opt`. */
 #pragma once
 
-#include "cli/options.h"
+#include "cli/options/options.h"
 #include "lowering/lower.h"
 
 /* --dump-after, --disable, --remarks and --list-passes. */

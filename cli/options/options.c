@@ -1,6 +1,6 @@
-#include "cli/options.h"
+#include "cli/options/options.h"
 
-#include "isa/element.h"
+#include "isa/launch/element.h"
 
 #include <inttypes.h>
 

@@ -1,0 +1,16 @@
+/* Standard output and standard error. */
+#pragma once
+
+#include "cli/command.h"
+
+/* Prints a diagnostic on standard error, and returns STATUS_ERROR. */
+Status terminal_error(const Diag *diag);
+/* Prints the text on standard output, and empties it. False once the output has failed. */
+bool terminal_print(Text *text);
+/* Sends what is buffered. False once the output has failed. */
+bool terminal_flush(void);
+/* The last flush. False, after saying why, if some output was lost. */
+bool terminal_finish(void);
+extern const OptionSpec color_options[];
+/* By --color, NO_COLOR, and whether standard output is a terminal. */
+bool terminal_wants_color(const Options *options, bool *wanted, Diag *diag);
