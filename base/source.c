@@ -25,7 +25,6 @@ static uint32_t from_windows_1252(uint8_t byte) {
     }
 }
 
-/* A byte that starts no valid UTF-8 sequence is read as Windows-1252. */
 static size_t decode_utf8(const uint8_t *bytes, size_t size, uint32_t *code) {
     static const uint32_t smallest[] = {0, 0, 0x80, 0x800, 0x10000};
     *code = bytes[0];
@@ -148,9 +147,13 @@ Span span_join(Span first, Span last) {
     return first;
 }
 
+size_t source_decode_character(const char *at, uint32_t *code) {
+    return decode_utf8((const uint8_t *)at, strnlen(at, 4), code);
+}
+
 const char *source_describe_character(Arena *arena, const char *at) {
     uint32_t code;
-    decode_utf8((const uint8_t *)at, strnlen(at, 4), &code);
+    source_decode_character(at, &code);
     if (!code || code == '\n') return "the end of the line";
     if (code >= ' ' && code < 0x7f) return arena_printf(arena, "'%c'", (char)code);
     if (code == REPLACEMENT_CHARACTER) return "a byte that is not text";

@@ -33,5 +33,8 @@ static inline Span span_of_file(const Source *source) {
 /* From the start of `first` to the end of `last`, if they are on one line; else `first`. */
 Span span_join(Span first, Span last);
 
+/* Reads the character at `at`, and returns its length. A byte that starts no valid UTF-8 sequence
+ * is read as Windows-1252. */
+size_t source_decode_character(const char *at, uint32_t *code);
 /* Names the character at `at` for a message, such as "a typographic quote (U+201C)". */
 const char *source_describe_character(Arena *arena, const char *at);

@@ -107,6 +107,17 @@ bool string_in_list(const char *word, const char *words) {
     return false;
 }
 
+const char *string_replace(Arena *arena, const char *string, const char *old, const char *fresh) {
+    if (!strstr(string, old)) return string;
+    Text text = {.arena = arena};
+    for (const char *at; (at = strstr(string, old)); string = at + strlen(old)) {
+        text_append(&text, string, (size_t)(at - string));
+        text_add(&text, fresh);
+    }
+    text_add(&text, string);
+    return text_string(&text);
+}
+
 bool string_split_words(Arena *arena, const char *string, Strings *words) {
     for (const char *at = string; *at;) {
         if (isspace((unsigned char)*at)) {

@@ -36,6 +36,12 @@ static inline bool string_starts_with(const char *string, const char *prefix) {
 bool string_ends_with(const char *string, const char *suffix);
 /* Whether `word` is one of the space-separated `words`. */
 bool string_in_list(const char *word, const char *words);
+/* The start of the next line, or the end of the string. */
+static inline const char *string_next_line(const char *at) {
+    at += strcspn(at, "\n");
+    return at + (*at == '\n');
+}
+const char *string_replace(Arena *arena, const char *string, const char *old, const char *fresh);
 /* "s" unless there is exactly one. */
 static inline const char *plural(uint64_t count) {
     return count == 1 ? "" : "s";

@@ -1,6 +1,7 @@
 /* The outer keys of a case file: which program, and on what grid. */
 #include "base/file.h"
 #include "cli/case/case.h"
+#include "cli/compiler/compiler.h"
 
 #define CASE_KEYS                                                                        \
     "name program assembly options kernel target wave grid group offset args registers " \
@@ -32,27 +33,28 @@ static bool read_strings(Arena *arena, JsonFile file, const cJSON *list, Strings
     return true;
 }
 
-/* A file from someone else must not steer a compiler, so only these few options pass. They come
- * out with their values joined on, and -I made relative to the case file. */
+/* A file from someone else must not steer a compiler, so only these few options pass. */
 static bool read_compiler_options(Arena *arena, JsonFile file, const cJSON *list,
                                   Strings *options) {
-    Strings words = {0};
-    if (!read_strings(arena, file, list, &words)) return false;
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
+    if (list && !json_check_list(file, list)) return false;
+    for (const cJSON *item = list ? list->child : NULL; item; item = item->next) {
+        const char *word = "";
+        if (!json_read_string(file, item, &word)) return false;
         if (word[0] == '-' && word[1] && strchr("DUI", word[1])) {
-            if (!word[2] && ++i == words.count)
-                return json_error(file, list, "the option %s needs a value", word);
-            const char *value = word[2] ? word + 2 : words.items[i];
-            if (!*value) return json_error(file, list, "the option %s needs a value", word);
-            word =
-                arena_printf(arena, "%.2s%s", word,
-                             word[1] == 'I' ? path_beside(arena, file.source->name, value) : value);
-        } else if (!string_equal(word, "-w") && !string_starts_with(word, "-cl-"))
+            const char *value = word + 2;
+            if (!*value && item->next) {
+                item = item->next;
+                if (!json_read_string(file, item, &value)) return false;
+            }
+            if (!compiler_add_option(arena, options, word[1], value, json_span(file, item),
+                                     file.diag))
+                return false;
+        } else if (string_equal(word, "-w") || string_starts_with(word, "-cl-"))
+            VEC_PUSH(arena, options, word);
+        else
             return json_error(
-                file, list, "the option '%s' is not accepted; only -D, -U, -I, -w and -cl-... are",
+                file, item, "the option '%s' is not accepted; only -D, -U, -I, -w and -cl-... are",
                 word);
-        VEC_PUSH(arena, options, word);
     }
     return true;
 }

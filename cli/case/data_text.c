@@ -27,11 +27,6 @@ typedef struct {
     const char *open_end;
 } Table;
 
-static const char *next_line(const char *line) {
-    line += strcspn(line, "\n");
-    return line + (*line == '\n');
-}
-
 static Span span_of(const Table *table, const char *at) {
     return span_at(table->source, (size_t)(at - table->source->text),
                    strcspn(at, BLANKS "\t\n;\""));
@@ -75,7 +70,7 @@ static bool is_heading(const char *line) {
 static const char *skip_headings(Table *table) {
     const char *line = table->source->text;
     bool is_stated = false;
-    for (; *line && (is_comment(line) || is_heading(line)); line = next_line(line)) {
+    for (; *line && (is_comment(line) || is_heading(line)); line = string_next_line(line)) {
         if (is_stated || is_comment(line) || *line == '\n') continue;
         const char *after_quotes = *line == '"' ? line + 1 + strcspn(line + 1, "\"\n") : line;
         char separator = after_quotes[strcspn(after_quotes, ",;\t\n")];
@@ -106,7 +101,7 @@ static void survey_word(Commas *commas, const char *word, size_t length) {
 
 static Commas survey(const char *data) {
     Commas commas = {0};
-    for (const char *line = data; *line; line = next_line(line)) {
+    for (const char *line = data; *line; line = string_next_line(line)) {
         if (is_comment(line)) continue;
         for (const char *at = line + strspn(line, " \t"); *at && *at != '\n';) {
             size_t length = strcspn(at, BLANKS "\t\n;\"");
@@ -241,7 +236,7 @@ bool data_text_read(Arena *arena, const Source *source, Values *values, Diag *di
     Table table = {.arena = arena, .source = source, .diag = diag, .values = values};
     const char *data = skip_headings(&table);
     if (!choose_separators(&table, data)) return false;
-    for (const char *line = data; *line; line = next_line(line))
+    for (const char *line = data; *line; line = string_next_line(line))
         if (!is_comment(line) && !read_row(&table, line)) return false;
     if (!table.like_thousands || table.has_sure_comma || string_starts_with(source->text, "sep=;"))
         return true;

@@ -179,10 +179,25 @@ bool json_read_count(JsonFile file, const cJSON *node, uint64_t least, uint64_t 
                                 least, most));
 }
 
+/* cJSON passes on DEL, the C1 controls, and bytes that are not UTF-8, as a path may hold. */
+static void add_escaping_the_rest(Text *text, const char *json) {
+    while (*json) {
+        size_t length = 0;
+        while (json[length] && (unsigned char)json[length] < 0x7f) length++;
+        text_append(text, json, length);
+        if (!*(json += length)) break;
+        uint32_t code;
+        length = source_decode_character(json, &code);
+        if (length == 1 || code < 0xa0) text_printf(text, "\\u%04" PRIx32, code);
+        else text_append(text, json, length);
+        json += length;
+    }
+}
+
 void json_add_line(Text *text, cJSON *value) {
     char *line = cJSON_PrintUnformatted(value);
     if (!line) abort();
-    text_add(text, line);
+    add_escaping_the_rest(text, line);
     text_add_char(text, '\n');
     cJSON_free(line);
     cJSON_Delete(value);

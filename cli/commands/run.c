@@ -9,6 +9,12 @@ static const OptionSpec run_options[] = {
     {0},
 };
 
+static bool check_output(const Job *job, const Option *option, const char *path, Diag *diag) {
+    return !string_equal(path, "-") || !option_find(&job->options, "--json") ||
+           diag_error(diag, option->span, "with --json, %s cannot write to standard output",
+                      option->spec->name);
+}
+
 /* With `writes` off, it only checks the names, so that a typo does not cost a long run. */
 static bool save_buffers(const Job *job, bool writes, Diag *diag) {
     const Launch *launch = &job->test.launch;
@@ -16,7 +22,9 @@ static bool save_buffers(const Job *job, bool writes, Diag *diag) {
         size_t index;
         const char *path;
         if (!option_is(option, "--save")) continue;
-        if (!case_find_argument(job->kernel, option, &index, &path, diag)) return false;
+        if (!case_find_argument(job->kernel, option, &index, &path, diag) ||
+            !check_output(job, option, path, diag))
+            return false;
         if (index >= launch->arguments.count ||
             launch->arguments.items[index].kind != PARAMETER_BUFFER)
             return diag_error(diag, option->span, "--save %s: that argument is not a buffer",
@@ -33,6 +41,7 @@ static bool run_case(Arena *arena, Job *job, RunResult *result, const char **rem
     if (export && option_find(&job->options, "--fast"))
         return diag_error(diag, export->span,
                           "--chrome-trace needs the cycle model, which --fast leaves out");
+    if (export && !check_output(job, export, export->value, diag)) return false;
     ChromeTrace *trace = export ? chrome_trace_attach(arena, job, &run) : NULL;
     return save_buffers(job, false, diag) && simulate(arena, job, &run, result, diag) &&
            save_buffers(job, true, diag) &&

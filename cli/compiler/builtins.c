@@ -39,15 +39,10 @@ static bool read_signature(Arena *arena, const char *line, Signature *signature)
     return string_starts_with(at, ") {");
 }
 
-static const char *next_line(const char *line) {
-    line += strcspn(line, "\n");
-    return line + (*line == '\n');
-}
-
 /* What comes before its first float function, clang has already. */
 static const char *float_library(Arena *arena) {
     const char *line = (const char *)clang_library_source;
-    for (Signature s; *line && !read_signature(arena, line, &s);) line = next_line(line);
+    for (Signature s; *line && !read_signature(arena, line, &s);) line = string_next_line(line);
     return line;
 }
 
@@ -55,7 +50,7 @@ static const char *float_library(Arena *arena) {
 static bool needs_float_library(Arena *arena, const char *program) {
     if (!program || strstr(program, "native_") || strstr(program, "half_")) return true;
     Signature s;
-    for (const char *line = float_library(arena); *line; line = next_line(line)) {
+    for (const char *line = float_library(arena); *line; line = string_next_line(line)) {
         if (!read_signature(arena, line, &s)) continue;
         for (const char *at = program; (at = strstr(at, s.name)); at++)
             if (name_length(at) == strlen(s.name) && (at == program || !name_length(at - 1)))
@@ -70,17 +65,17 @@ static void add_float_library(Text *text) {
     const char *library = float_library(text->arena);
     Text after = {.arena = text->arena};
     Signature s;
-    for (const char *line = library; *line; line = next_line(line)) {
+    for (const char *line = library; *line; line = string_next_line(line)) {
         if (!read_signature(text->arena, line, &s)) continue;
         text_printf(text, "#define %s __library_%s\n", s.name, s.name);
         text_printf(&after, "#undef %s\n__DEFINE(%s, %zu, %s, %s, %s, __library_%s(%s)\n", s.name,
                     s.result, strlen(s.name), s.name, s.codes, s.parameters, s.name, s.arguments);
     }
     text_add(text, "#pragma OPENCL FP_CONTRACT OFF\n");
-    for (const char *line = library; *line; line = next_line(line)) {
+    for (const char *line = library; *line; line = string_next_line(line)) {
         if (isalpha((unsigned char)*line) && line[strcspn(line, "(=\n")] == '(')
             text_add(text, "static __INLINED ");
-        text_append(text, line, (size_t)(next_line(line) - line));
+        text_append(text, line, (size_t)(string_next_line(line) - line));
     }
     text_add(text, "#pragma OPENCL FP_CONTRACT DEFAULT\n");
     text_add(text, text_string(&after));
@@ -88,9 +83,10 @@ static void add_float_library(Text *text) {
 
 static void add_builtins(Text *text, const char *program) {
     static const char test[] = "#if __MENTIONS(";
-    for (const char *line = (const char *)clang_builtins_source; *line; line = next_line(line)) {
+    for (const char *line = (const char *)clang_builtins_source; *line;
+         line = string_next_line(line)) {
         if (!string_starts_with(line, test)) {
-            text_append(text, line, (size_t)(next_line(line) - line));
+            text_append(text, line, (size_t)(string_next_line(line) - line));
             continue;
         }
         Strings words = {0};
@@ -164,7 +160,7 @@ const char *builtins_missing(Arena *arena, const char *assembly) {
     static const char mark[] = "rel32@lo";
     if (!strstr(assembly, mark)) return "";
     Map known = {0};
-    for (const char *line = assembly; *line; line = next_line(line)) {
+    for (const char *line = assembly; *line; line = string_next_line(line)) {
         size_t length = strcspn(line, ": \t\n");
         if (line[length] == ':') map_put_index(arena, &known, line, length, 0);
     }

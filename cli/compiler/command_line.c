@@ -131,17 +131,6 @@ bool invocation_check(Invocation *run, Diag *diag) {
            mode_complete(&run->mode, run->span, diag);
 }
 
-const char *string_replace(Arena *arena, const char *string, const char *old, const char *fresh) {
-    if (!strstr(string, old)) return string;
-    Text text = {.arena = arena};
-    for (const char *at; (at = strstr(string, old)); string = at + strlen(old)) {
-        text_append(&text, string, (size_t)(at - string));
-        text_add(&text, fresh);
-    }
-    text_add(&text, string);
-    return text_string(&text);
-}
-
 static void add_all(Arena *arena, Strings *words, const Strings *more) {
     VEC_FOR(word, more) VEC_PUSH(arena, words, *word);
 }
@@ -182,7 +171,7 @@ static void add_opencl_flags(const Invocation *run, Strings *words) {
     }
     /* The source may be a copy, which must find the headers beside the original. */
     VEC_PUSH(arena, words, "-iquote");
-    VEC_PUSH(arena, words, path_beside(arena, run->request->path, "."));
+    VEC_PUSH(arena, words, path_as_operand(arena, path_beside(arena, run->request->path, ".")));
     /* Our header ends with the macros, so that they do not change it. */
     VEC_FOR(option, &run->request->options)
         if (!run->header ||

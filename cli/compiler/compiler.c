@@ -160,14 +160,15 @@ static bool place_input(Invocation *run, Diag *diag) {
             ? file_read(arena, request->path, MAX_TEXT_FILE_BYTES, &size, (Span){0}, &ignored)
             : NULL;
     run->output = arena_printf(arena, "%s/wavesim-output.s", run->folder);
-    if (!request->text || (on_disk && string_equal((const char *)on_disk, request->text))) {
-        /* To LLVM's tools these would be a flag and a file of flags. */
-        bool looks_like_flag = request->path[0] == '-' || request->path[0] == '@';
-        run->input = arena_printf(arena, "%s%s", looks_like_flag ? "./" : "", request->path);
+    /* clang hands the base name on as a word of its own, where @NAME would be a file of flags. */
+    const char *name = path_base_name(request->path), *text = run->span.source->text;
+    if (*name != '@' &&
+        (!request->text || (on_disk && string_equal((const char *)on_disk, text)))) {
+        run->input = path_as_operand(arena, request->path);
         return true;
     }
-    run->input = arena_printf(arena, "%s/%s", run->folder, path_base_name(request->path));
-    return file_write(run->input, request->text, strlen(request->text), diag);
+    run->input = arena_printf(arena, "%s/%s", run->folder, name + strspn(name, "@"));
+    return file_write(run->input, text, strlen(text), diag);
 }
 
 bool compiler_run(Arena *arena, const Compiler *compiler, const CompileRequest *request,

@@ -34,6 +34,11 @@ bool compiler_parse(Arena *arena, const char *command, Compiler *compiler, Diag 
 /* From the options of COMPILER_OPTION_ROWS, of which --compiler must be given. */
 bool compiler_from_options(Arena *arena, const Options *options, Compiler *compiler, Diag *diag);
 
+/* Adds -D, -U or -I, by its letter, with the value joined on. A folder is relative to the file that
+ * `span` is in. Whatever goes in CompileRequest.options with a value must come through here. */
+bool compiler_add_option(Arena *arena, Strings *options, char letter, const char *value, Span span,
+                         Diag *diag);
+
 typedef struct {
     const char *path; /* its extension gives the language: .cl, .ll or .mir */
     const char *text; /* compiled in place of the file, which need not exist; may be NULL */

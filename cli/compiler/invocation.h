@@ -22,7 +22,9 @@ bool compiler_names_libraries(const Compiler *compiler);
 /* Checks that the compiler suits the program, and settles the mode. */
 bool invocation_check(Invocation *run, Diag *diag);
 Strings invocation_words(const Invocation *run);
-const char *string_replace(Arena *arena, const char *string, const char *old, const char *fresh);
+
+/* source_options.c: the same path, spelt so that a compiler takes it for nothing else. */
+const char *path_as_operand(Arena *arena, const char *path);
 
 /* builtins.c */
 const char *builtins_header(const Invocation *run);

@@ -83,16 +83,13 @@ static bool choose_mode(const Options *options, Mode *mode, Diag *diag) {
     return true;
 }
 
-static void add_compiler_options(Arena *arena, const Options *options, Strings *words) {
-    VEC_FOR(option, &options->given) {
-        if (!string_in_list(option->spec->name, "-D -U -I")) continue;
-        bool is_relative = option_is(option, "-I") && option->span.source;
-        VEC_PUSH(arena, words,
-                 arena_printf(arena, "%s%s", option->spec->name,
-                              is_relative
-                                  ? path_beside(arena, option->span.source->name, option->value)
-                                  : option->value));
-    }
+static bool add_compiler_options(Arena *arena, const Options *options, Strings *words, Diag *diag) {
+    VEC_FOR(option, &options->given)
+        if (string_in_list(option->spec->name, "-D -U -I") &&
+            !compiler_add_option(arena, words, option->spec->name[1], option->value, option->span,
+                                 diag))
+            return false;
+    return true;
 }
 
 static const Source *read_program_text(Arena *arena, Input *input, const LoadRequest *request,
@@ -154,7 +151,7 @@ bool job_load(Arena *arena, Input *input, size_t index, const Options *options, 
         !read_comment_options(arena, request->source, &job->options, diag))
         return false;
     VEC_FOR(option, &options->given) VEC_PUSH(arena, &job->options.given, *option);
-    add_compiler_options(arena, &job->options, &request->compiler_options);
+    if (!add_compiler_options(arena, &job->options, &request->compiler_options, diag)) return false;
     const Option *kernel = option_find(&job->options, "--kernel");
     if (kernel) request->kernel = kernel->value;
     job->test.launch.span = kernel && kernel->span.source ? kernel->span : header.kernel_span;

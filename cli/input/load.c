@@ -43,6 +43,15 @@ static void link_to_source(Program *program, const Source *source) {
     }
 }
 
+const Source *load_compiler_output(Arena *arena, const char *path, const CompileResult *result,
+                                   const Options *options, Diag *diag) {
+    const char *name = arena_printf(arena, "%s (compiled)", path);
+    if (!object_is_elf(result->output, result->output_size))
+        return source_from_bytes(arena, name, result->output, result->output_size);
+    return object_to_assembly(arena, name, result->output, result->output_size,
+                              option_text(options, "--objdump"), diag);
+}
+
 static bool load_compiled(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag) {
     Compiler compiler;
     CompileResult result;
@@ -58,12 +67,8 @@ static bool load_compiled(Arena *arena, const LoadRequest *request, Loaded *load
         loaded->log =
             source_from_string(arena, arena_printf(arena, "%s (log)", request->path), result.log);
     loaded->maker = arena_strdup(arena, compiler.command);
-    const char *name = arena_printf(arena, "%s (compiled)", request->path);
     const Source *assembly =
-        object_is_elf(result.output, result.output_size)
-            ? object_to_assembly(arena, name, result.output, result.output_size,
-                                 option_text(request->options, "--objdump"), diag)
-            : source_from_bytes(arena, name, result.output, result.output_size);
+        load_compiler_output(arena, request->path, &result, request->options, diag);
     if (!read_assembly(arena, assembly, result.mode, loaded, diag))
         return diag->span.source == assembly && assembly && !diag->help &&
                diag_help(diag, "this is the output of %s", compiler.command);

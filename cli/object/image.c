@@ -10,13 +10,14 @@ enum {
     NOTE_AMDGPU_METADATA = 32,
     OLDEST_VERSION = 3,
     NEWEST_VERSION = 6,
-    MAX_SECTION_BYTES = 64 << 20,
+    MAX_LOADED_BYTES = 64 << 20,
 };
 
 typedef struct {
     Image *image;
     Elf *elf;
     bool is_linked;
+    uint64_t unread_bytes, loaded_bytes;
 } ElfReader;
 
 static bool report_damage(const ElfReader *reader, const char *part) {
@@ -61,9 +62,11 @@ static bool read_contents(ElfReader *reader, Elf_Scn *section, const GElf_Shdr *
     bool has_bytes = header->sh_type != SHT_NOBITS;
     if (!name || (has_bytes && (!data || !data->d_buf || data->d_size != header->sh_size)))
         return report_damage(reader, "sections");
-    if (header->sh_size > MAX_SECTION_BYTES)
-        return diag_error(image->diag, image->span, "a section is larger than the limit of %d MiB",
-                          MAX_SECTION_BYTES >> 20);
+    if (header->sh_size > MAX_LOADED_BYTES - reader->loaded_bytes)
+        return diag_error(image->diag, image->span,
+                          "the code and data are larger than the limit of %d MiB",
+                          MAX_LOADED_BYTES >> 20);
+    reader->loaded_bytes += header->sh_size;
     VEC_PUSH(image->arena, &image->sections,
              {.name = arena_strdup(image->arena, name),
               .address = section_base(reader, elf_ndxscn(section)) + header->sh_addr,
@@ -156,6 +159,10 @@ static bool read_sections(ElfReader *reader) {
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header)) return report_damage(reader, "sections");
         unsigned type = header.sh_type;
+        /* Sections that overlap could make a small file any amount of work. */
+        uint64_t stored = type == SHT_NOBITS ? 0 : header.sh_size;
+        if (stored > reader->unread_bytes) return report_damage(reader, "sections");
+        reader->unread_bytes -= stored;
         bool is_loaded = header.sh_flags & SHF_ALLOC && header.sh_size;
         if (type == SHT_SYMTAB || type == SHT_DYNSYM) read_symbols(reader, section, &seen);
         if (type == SHT_NOTE) read_notes(reader, section);
@@ -171,7 +178,8 @@ static bool read_sections(ElfReader *reader) {
 bool image_read(Image *image, const void *bytes, size_t size) {
     elf_version(EV_CURRENT);
     ElfReader reader = {.image = image,
-                        .elf = elf_memory(arena_copy(image->arena, bytes, size), size)};
+                        .elf = elf_memory(arena_copy(image->arena, bytes, size), size),
+                        .unread_bytes = size};
     bool valid = read_header(&reader) && read_sections(&reader);
     elf_end(reader.elf);
     return valid;

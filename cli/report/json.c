@@ -25,8 +25,7 @@ static void add_stats(cJSON *object, Arena *arena, const Job *job, const RunResu
 
 cJSON *report_json(const Job *job, const RunResult *result, const Diag *diag) {
     cJSON *object = cJSON_CreateObject();
-    /* Passing a path through a Source makes it valid UTF-8, as JSON must be. */
-    cJSON_AddStringToObject(object, "file", source_from_string(diag->arena, "", job->file)->text);
+    cJSON_AddStringToObject(object, "file", job->file);
     cJSON_AddStringToObject(object, "name", job->name);
     cJSON_AddStringToObject(object, "status",
                             !result                  ? "error"
@@ -37,8 +36,7 @@ cJSON *report_json(const Job *job, const RunResult *result, const Diag *diag) {
         Text message = {.arena = diag->arena};
         diag_add_headline(&message, diag);
         if (diag->help) text_printf(&message, "; %s", diag->help);
-        cJSON_AddStringToObject(object, "message",
-                                source_from_string(diag->arena, "", text_string(&message))->text);
+        cJSON_AddStringToObject(object, "message", text_string(&message));
         return object;
     }
     VEC_FOR(finding, &result->findings)
