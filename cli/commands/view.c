@@ -3,20 +3,9 @@
 #include "cli/simulate.h"
 #include "cli/terminal/terminal.h"
 #include "cli/view/host.h"
-#include "viz/screen.h"
+#include "cli/view/picture.h"
 
-#include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
-
-enum {
-    USUAL_WIDTH = 1280,
-    USUAL_HEIGHT = 800,
-    LEAST_SIDE = 100,
-    LONGEST_SIDE = 8192,
-    MOST_FRAMES = 10000
-};
 
 static const OptionSpec view_options[] = {
     {"--lesson", "N", "open a lesson instead of an input", 0},
@@ -34,35 +23,6 @@ static const OptionSpec view_options[] = {
     {"--font", "FILE", "a monospaced font instead of DejaVu Sans Mono", 0},
     {0},
 };
-
-/* "A<separator>B", both whole numbers. */
-static bool read_pair(const char *text, char separator, uint64_t *first, uint64_t *second) {
-    char *end;
-    const char *digits = "0123456789";
-    *first = strtoull(text, &end, 10);
-    if (!strspn(text, digits) || *end != separator || !strspn(end + 1, digits)) return false;
-    *second = strtoull(end + 1, &end, 10);
-    return !*end;
-}
-
-static bool read_screen_options(const Options *options, ScreenOptions *screen, Diag *diag) {
-    const char *size = option_text(options, "--size"), *scale = option_text(options, "--scale");
-    *screen = (ScreenOptions){.font = option_text(options, "--font")};
-    char *end = NULL;
-    if (scale) screen->scale = strtod(scale, &end);
-    if (scale && (*end || !(screen->scale >= 0.5 && screen->scale <= 4)))
-        return diag_error(diag, (Span){0}, "--scale takes a number from 0.5 to 4, not '%s'", scale);
-    double growth = scale ? screen->scale : 1;
-    uint64_t width = (uint64_t)(USUAL_WIDTH * growth), height = (uint64_t)(USUAL_HEIGHT * growth);
-    if (size && (!read_pair(size, 'x', &width, &height) || MIN(width, height) < LEAST_SIDE ||
-                 MAX(width, height) > LONGEST_SIDE))
-        return diag_error(diag, (Span){0},
-                          "--size takes WIDTHxHEIGHT, each from %d to %d, not '%s'", LEAST_SIDE,
-                          LONGEST_SIDE, size);
-    screen->width = (int)width;
-    screen->height = (int)height;
-    return true;
-}
 
 static bool check_combination(const Options *options, Diag *diag) {
     static const char *const needs[][2] = {
@@ -149,56 +109,6 @@ static bool open_view(View *view, const Options *options, Diag *diag) {
            choose_pane(view, option_text(options, "--pane"), diag);
 }
 
-static bool write_picture(View *view, ScreenOptions screen, bool is_timeline, const char *path,
-                          Diag *diag) {
-    /* A larger picture gets larger text too, in steps that keep the characters on whole pixels. */
-    if (!screen.scale)
-        screen.scale = MAX(floor(4 * MIN((double)screen.width / USUAL_WIDTH,
-                                         (double)screen.height / USUAL_HEIGHT)) /
-                               4,
-                           1);
-    screen.scale =
-        screen_fit_scale(screen.scale, screen.width, is_timeline ? LONGEST_SIDE : screen.height);
-    Canvas canvas = {0};
-    (is_timeline ? scene_draw_timeline : scene_draw)(
-        &canvas, view, (int)(screen.width / screen.scale), (int)(screen.height / screen.scale));
-    Text svg = {.arena = &canvas.arena};
-    bool is_svg = path_has_extension(path, ".svg");
-    if (is_svg) canvas_add_svg(&svg, &canvas, screen.scale);
-    bool done = is_svg ? file_write(path, svg.bytes, svg.length, diag)
-                       : screen_write_png(&canvas, &screen, path, diag);
-    canvas_free(&canvas);
-    return done;
-}
-
-static bool export(Arena *arena, View *view, const Options *options, ScreenOptions screen,
-                   Diag *diag) {
-    const char *path = option_text(options, "--export"), *frames = option_text(options, "--frames");
-    bool is_timeline = option_find(options, "--timeline");
-    if ((frames || is_timeline) && !view->session)
-        return diag_error(diag, (Span){0}, "%s needs an input or --lesson",
-                          frames ? "--frames" : "--timeline");
-    if (!frames) return write_picture(view, screen, is_timeline, path, diag);
-    uint64_t first, last, most = replay_last(&view->session->replay);
-    if (!read_pair(frames, '-', &first, &last) || first > last || last > most)
-        return diag_error(diag, (Span){0},
-                          "--frames takes FIRST-LAST, within 0-%" PRIu64 ", not '%s'", most,
-                          frames);
-    if (last - first >= MOST_FRAMES)
-        return diag_error(diag, (Span){0}, "that is more frames than the limit of %d", MOST_FRAMES);
-    const char *dot = strrchr(path, '.');
-    int digits = MAX((int)strlen(arena_printf(arena, "%" PRIu64, last)), 4);
-    for (uint64_t step = first; step <= last; step++) {
-        view_seek(view, step);
-        if (!write_picture(view, screen, false,
-                           arena_printf(arena, "%.*s-%0*" PRIu64 "%s", (int)(dot - path), path,
-                                        digits, step, dot),
-                           diag))
-            return false;
-    }
-    return true;
-}
-
 static Status conclude(const View *view) {
     if (!view->session) return STATUS_OK;
     const Findings *findings = &view->session->result.findings;
@@ -214,7 +124,7 @@ static Status show(Arena *arena, View *view, const Options *options) {
     Diag diag = {.arena = arena};
     ScreenOptions screen;
     bool exports = option_find(options, "--export");
-    if (!check_combination(options, &diag) || !read_screen_options(options, &screen, &diag))
+    if (!check_combination(options, &diag) || !picture_read_options(options, &screen, &diag))
         return terminal_error(&diag);
     if (!exports && !options->inputs.count && !option_find(options, "--lesson")) {
         list_lessons(arena, &view->lessons);
@@ -223,7 +133,8 @@ static Status show(Arena *arena, View *view, const Options *options) {
     if (open_view(view, options, &diag) &&
         press_keys(arena, view, option_text(options, "--keys"), &diag) &&
         !(exports && view->error.length) &&
-        (exports ? export(arena, view, options, screen, &diag) : screen_show(view, &screen, &diag)))
+        (exports ? picture_export(arena, view, options, screen, &diag)
+                 : screen_show(view, &screen, &diag)))
         return conclude(view);
     if (diag_failed(&diag)) return terminal_error(&diag);
     fputs(text_string(&view->error), stderr);

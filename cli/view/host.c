@@ -51,8 +51,7 @@ static bool options_for(Arena *arena, const CommandLineHost *state, const Setup 
     if (mode.wave_size) VEC_PUSH(arena, &words, arena_printf(arena, "--wave=%u", mode.wave_size));
     if (setup->level) VEC_PUSH(arena, &words, setup->level == LEVEL_O0 ? "-O0" : "-O2");
     if (setup->lesson) VEC_PUSH(arena, &words, "--check");
-    /* A lesson's few waves would each have a SIMD of the whole chip, and waste would cost nothing.
-     */
+    /* On the whole chip, each of a lesson's few waves has a SIMD, and waste costs nothing. */
     if (setup->lesson && !option_find(state->options, "--cus")) VEC_PUSH(arena, &words, "--cus=1");
     /* What was said of the input's launch would not fit a lesson chosen from the menu. */
     VEC_FOR(option, &state->options->given)

@@ -71,7 +71,7 @@ void draw_lane_numbers(Scene *scene, Box row);
 /* `counts` has an entry for each LaneState. States with none are left out. */
 void draw_legend(Scene *scene, Box row, const unsigned *counts, bool shows_counts);
 
-/* bars.c and overlays.c. A banner cuts its own height off the top of `box`. */
+/* bars.c, banners.c and overlays.c. A banner cuts its own height off the top of `box`. */
 void draw_top_bar(Scene *scene, Box box);
 void draw_bottom_bar(Scene *scene, Box box);
 void draw_banners(Scene *scene, Box *box);

@@ -1,5 +1,4 @@
-/* Drawing a view. Drawing also settles the view's scroll positions, since they depend on the room.
- */
+/* Drawing a view. That also settles its scroll positions, since they depend on the room. */
 #pragma once
 
 #include "viz/view.h"

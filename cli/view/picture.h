@@ -1,0 +1,13 @@
+/* The size of the view's window or pictures, and writing the pictures. */
+#pragma once
+
+#include "cli/options/options.h"
+#include "viz/screen.h"
+
+enum { USUAL_WIDTH = 1280, USUAL_HEIGHT = 800 };
+
+/* From --size, --scale and --font. */
+bool picture_read_options(const Options *options, ScreenOptions *screen, Diag *diag);
+/* Writes what --export, --timeline and --frames ask for. */
+bool picture_export(Arena *arena, View *view, const Options *options, ScreenOptions screen,
+                    Diag *diag);

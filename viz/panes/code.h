@@ -1,0 +1,24 @@
+/* What the source and assembly panes share. They are linked by colour, the cursor and the mouse. */
+#pragma once
+
+#include "viz/scene/parts.h"
+
+enum {
+    COLOR_KEYWORD = 0xc9a0f5,
+    COLOR_TYPE = 0x7cc4f0,
+    COLOR_NUMBER = 0xf2b777,
+    COLOR_VECTOR = 0x8fdcb4
+};
+
+/* The source line of a place in either pane, or 0. */
+uint32_t source_line_of(const Scene *scene, Place place);
+/* The source line under the mouse, or else at the cursor; or 0. */
+uint32_t pointed_line(const Scene *scene);
+Color row_color(uint32_t line, uint32_t current, uint32_t pointed);
+/* Draws a row's background and margin, and returns the rest of it. */
+Box start_row(Scene *scene, Box row, Place place, Color background, bool is_current);
+/* Cuts the number and the stripe of a source line off the row. */
+void draw_line_number(Scene *scene, Box *row, uint32_t line, bool shows_number, bool has_code);
+/* `strength` fades code that the wave never runs. */
+void draw_words(Scene *scene, Box row, const char *text, Color (*color_of)(const char *),
+                double strength);
