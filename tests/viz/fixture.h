@@ -50,6 +50,14 @@ static inline const char *marks(Fixture *f, unsigned count) {
     return text_string(&text);
 }
 
+/* The first text that holds `part`, or NULL. */
+static inline const Shape *find_text(Fixture *f, const char *part) {
+    scene_draw(&f->canvas, &f->view, 1280, 800);
+    VEC_FOR(shape, &f->canvas.shapes)
+        if (shape->kind == SHAPE_TEXT && strstr(shape->text, part)) return shape;
+    return NULL;
+}
+
 static inline void assert_holds(const char *text, const char *part) {
     if (!strstr(text, part)) fail_msg("'%s' is not in '%s'", part, text);
 }

@@ -66,8 +66,7 @@ static uint64_t exec_on(const Session *session, const char *part) {
     return replay_exec_before(&session->replay, step_on(session, part));
 }
 
-/* Over the launch: how often a line's first such instruction issued, and for how many lanes.
- */
+/* Over the launch: how often a line's first such instruction issued, and for how many lanes. */
 static Tally tally_on(const Session *session, const char *mnemonic, const char *part) {
     const Program *program = session->subject.program;
     for (size_t i = 0; i < program->code.count; i++)
@@ -156,8 +155,9 @@ static void slowest_lane(Pair *p) {
     for (unsigned lane = 0; lane < p->size; lane++) {
         const Replay *replay = &p->before->replay;
         view_seek(&p->fixtures[0].view, step_on(p->before, "steps[i] = n"));
-        assert_int_equal(find_iteration(replay, replay->now.lanes->parked[lane].step),
-                         ((const uint32_t *)output(p->before)->bytes)[lane] + 1);
+        uint32_t done;
+        assert_true(find_iterations_done(replay, replay->now.lanes->parked[lane].step, &done));
+        assert_int_equal(done, ((const uint32_t *)output(p->before)->bytes)[lane]);
     }
     assert_true(utilization(p->after) > 1.3 * utilization(p->before));
     assert_true(cycles(p->after) < cycles(p->before));

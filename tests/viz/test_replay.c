@@ -2,7 +2,6 @@
 #include "tests/viz/fixture.h"
 
 #include "base/random.h"
-#include "viz/words/explain.h"
 
 static uint64_t hash(uint64_t sum, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) sum = (sum ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
@@ -84,131 +83,6 @@ static void any_step_comes_back_exactly(void **state) {
     check_replay(1, &(Edit){.step = 20, .registers = vgpr(2, 1), .lane = 3, .value = 77});
 }
 
-static const char *lane_sentence(Fixture *f, unsigned lane) {
-    Text text = {.arena = &f->arena};
-    explain_lane(&text, &f->view.session->replay, lane);
-    return text_string(&text);
-}
-
-static const char *step_sentence(Fixture *f, uint32_t step, unsigned lane) {
-    Text text = {.arena = &f->arena};
-    view_seek(&f->view, step);
-    explain_step(&text, &f->view.session->replay, lane);
-    return text_string(&text);
-}
-
-/* The loop takes steps 6-19, 20-33, 34-47 and 48-61. */
-static void each_lane_knows_why_it_is_off(void **state) {
-    (void)state;
-    Fixture f;
-    View *view = fixture_start(&f, "tests/viz/ladder.s", NULL);
-    view_seek(view, 17);
-    assert_string_equal(marks(&f, 32), "L###LCCBL###LCCCL###LCCCL###RR..");
-    assert_string_equal(
-        lane_sentence(&f, 7),
-        "Lane 7 is off: it took the break on line 6 in iteration 1 (since step 13). "
-        "Its bit is kept in s6. It resumes at step 62, on line 8.");
-    assert_holds(lane_sentence(&f, 5), "kept in s7. It resumes at step 18");
-    assert_holds(lane_sentence(&f, 28), "It never resumes");
-    assert_holds(lane_sentence(&f, 31), "never launched");
-    MaskStack stack = mask_stack(&f.arena, &view->session->replay);
-    assert_int_equal(stack.count, 3);
-    assert_int_equal(stack.items[0].lanes, 0x30000000);
-    assert_int_equal(stack.items[1].lanes, 0x01111191);
-    assert_int_equal(stack.items[2].lanes, 0x00e0e060);
-    view_seek(view, 40);
-    assert_holds(lane_sentence(&f, 2), "loop's test on line 4 in iteration 3 (since step 36)");
-    view_seek(view, 67);
-    assert_string_equal(marks(&f, 4), "e#e#");
-    view_seek(view, 70);
-    assert_string_equal(marks(&f, 4), "#j#j");
-    assert_holds(lane_sentence(&f, 1), "kept in s9");
-    fixture_end(&f);
-}
-
-static void sentences_have_real_operands(void **state) {
-    (void)state;
-    Fixture f;
-    fixture_start(&f, "tests/viz/ladder.s", NULL);
-    assert_string_equal(step_sentence(&f, 67, 3),
-                        "In each of the 14 live lanes, v1 = 10 + v1. Lane 3: 10 + 3 → 13.");
-    assert_holds(step_sentence(&f, 2, 0), "true in 2 lanes");
-    assert_holds(step_sentence(&f, 65, 0), "14 lanes stop, so 14 are live");
-    assert_holds(step_sentence(&f, 19, 0), "Go to head if any lane is live: taken");
-    assert_holds(step_sentence(&f, 74, 2), "Lane 2: arg0[2], which is now 22");
-    fixture_end(&f);
-    fixture_start(&f, "add.s", "s_mov_b32 s4, 5\n s_add_i32 s4, s4, 1\n s_endpgm\n");
-    assert_holds(step_sentence(&f, 1, 0), "whatever EXEC holds: s4 = s4 + 1 → 6.");
-    fixture_end(&f);
-}
-
-static void bare_assembly_gets_the_facts(void **state) {
-    (void)state;
-    Fixture f;
-    View *view =
-        fixture_start(&f, "bare.s",
-                      "s_mov_b32 s9, exec_lo\n v_cmpx_gt_u32 2, v0\n s_or_saveexec_b32 s3, -1\n"
-                      "s_mov_b32 exec_lo, s3\n s_or_b32 exec_lo, exec_lo, s9\n s_endpgm\n");
-    view_seek(view, 1);
-    assert_string_equal(
-        lane_sentence(&f, 2),
-        "Lane 2 is off: its bit was cleared by v_cmpx_gt_u32 on assembly line 2 "
-        "(since step 1). Its bit is kept in s9. It resumes at step 4, on assembly line 5.");
-    press(&f, "s");
-    assert_string_equal(marks(&f, 4), "##ww");
-    press(&f, "s");
-    assert_holds(lane_sentence(&f, 2), "since step 1");
-    fixture_end(&f);
-}
-
-static void quads_and_waterfalls_have_states(void **state) {
-    (void)state;
-    static const char *const steps[][2] = {
-        {"s_andn2_b32 exec_lo, exec_lo, 1 ; [1:1 kill]", "K#####.."},
-        {"s_mov_b32 s4, exec_lo", "K#####.."},
-        {"s_wqm_b32 exec_lo, exec_lo ; [1:1 whole-quad]", "h#####hh"},
-        {"s_andn2_b32 s4, s4, 2 ; [1:1 demote]", "hh####hh"},
-        {"s_and_saveexec_b32 s5, 60 ; [1:1 if #1]", "jj####jj"},
-        {"s_or_b32 exec_lo, exec_lo, s5 ; [1:1 end-if #1]", "hh####hh"},
-        {"s_and_b32 exec_lo, exec_lo, s4 ; [1:1 exact]", "KD####.."},
-        {"s_or_saveexec_b32 s6, -1 ; [1:1 whole-wave #2]", "ww####ww"},
-        {"s_mov_b32 exec_lo, s6 ; [1:1 end-whole-wave #2]", "KD####.."},
-        {"s_and_saveexec_b32 s7, 12 ; [1:1 waterfall #3]", "KD##qq.."},
-        {"s_xor_b32 exec_lo, exec_lo, s7 ; [1:1 waterfall-next #3]", "KDss##.."},
-        {"s_mov_b32 exec_lo, s7 ; [1:1 end-waterfall #3]", "KD####.."},
-        {"s_endpgm", "KD####.."}};
-    Arena arena = {0};
-    Text text = {.arena = &arena};
-    text_add(&text, "; wavesim: --grid 6\n; source: absent.cl\n");
-    for (size_t i = 0; i < COUNT_OF(steps); i++) text_printf(&text, "%s\n", steps[i][0]);
-    Fixture f;
-    View *view = fixture_start(&f, "roles.s", text_string(&text));
-    for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        view_seek(view, i);
-        assert_string_equal(marks(&f, 8), steps[i][1]);
-    }
-    fixture_end(&f);
-    arena_free(&arena);
-}
-
-/* Goes to just before the first instruction of a source line. */
-static void seek_line(View *view, uint32_t line) {
-    for (uint32_t step = 0; step < 100; step++) {
-        view_seek(view, step);
-        if (wave_next_instruction(view->session->replay.now.wave)->origin.span.line == line) return;
-    }
-    fail_msg("line %u is never reached", line);
-}
-
-static void the_lowering_s_own_helpers_are_told_apart(void **state) {
-    (void)state;
-    Fixture f;
-    View *view = fixture_start(&f, "programs/whole_quad.cl", NULL);
-    seek_line(view, 12);
-    assert_string_equal(marks(&f, 13), "#h##DDDD##hh.");
-    fixture_end(&f);
-}
-
 static void keys_move_both_ways(void **state) {
     (void)state;
     static const struct {
@@ -281,11 +155,6 @@ static void edits_change_what_follows(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_step_comes_back_exactly),
-        cmocka_unit_test(each_lane_knows_why_it_is_off),
-        cmocka_unit_test(sentences_have_real_operands),
-        cmocka_unit_test(bare_assembly_gets_the_facts),
-        cmocka_unit_test(quads_and_waterfalls_have_states),
-        cmocka_unit_test(the_lowering_s_own_helpers_are_told_apart),
         cmocka_unit_test(keys_move_both_ways),
         cmocka_unit_test(edits_change_what_follows),
     };

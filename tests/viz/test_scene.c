@@ -26,14 +26,6 @@ static void check_layout(const Canvas *canvas) {
     arena_free(&arena);
 }
 
-/* The first text that holds `part`, or NULL. */
-static const Shape *find_text(Fixture *f, const char *part) {
-    scene_draw(&f->canvas, &f->view, 1280, 800);
-    VEC_FOR(shape, &f->canvas.shapes)
-        if (shape->kind == SHAPE_TEXT && strstr(shape->text, part)) return shape;
-    return NULL;
-}
-
 static void click_on(Fixture *f, const char *part, Button button, unsigned clicks) {
     const Shape *shape = find_text(f, part);
     if (!shape) fail_msg("'%s' is not on the screen", part);

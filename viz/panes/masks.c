@@ -3,8 +3,6 @@
 
 #include "isa/text/print.h"
 
-#include <inttypes.h>
-
 enum { STRIP = 6, LEVEL_HEIGHT = ROW + STRIP + 6, COLOR_CHANGED = 0x3d5a8f };
 
 /* The digits that changed are boxed. The one that holds the picked lane is underlined. */
@@ -53,9 +51,13 @@ static void draw_register(Scene *scene, Box *box, const char *name, uint32_t ind
 }
 
 static const char *level_name(Scene *scene, const MaskLevel *level) {
-    if (level->construct)
-        return canvas_format(scene->canvas, "%s:%u", level->construct->kind,
-                             level->construct->line);
+    if (level->construct) {
+        const Outline *outline = &scene->session->outline;
+        const Instruction *start = construct_start(outline, level->construct);
+        const char *file = outline_other_file(outline, start);
+        return canvas_format(scene->canvas, "%s%s%s:%u", level->construct->kind, file ? " " : "",
+                             file ? file : "", start->origin.span.line);
+    }
     LaneState state = scene->replay->now.lanes->parked[__builtin_ctzll(level->lanes)].state;
     return state == LANE_OFF ? canvas_format(scene->canvas, "asm:%u", level->cause->line)
                              : lane_state_info(state)->label;

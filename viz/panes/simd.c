@@ -1,8 +1,6 @@
 /* How the waves on one SIMD share it: a row for each wave slot, cycles from left to right. */
 #include "viz/scene/parts.h"
 
-#include <inttypes.h>
-
 enum { MOST_SLOTS = 32, TALLEST_ROW = 26, AXIS = 14, TICK_GAP = 90, LONGEST_WAIT = 4096 };
 
 typedef struct {

@@ -8,6 +8,7 @@ static const LaneStateInfo states[LANE_STATE_COUNT] = {
     [LANE_LIVE] = {"#", "live", ""},
     [LANE_HELPER] = {"h", "helper", "it only helps the other lanes of its quad"},
     [LANE_BORROWED] = {"w", "whole wave", "it is only lent to code that needs the whole wave"},
+    [LANE_STRAY] = {"!", "no work-item", "it was never launched, and has no work-item"},
     [LANE_AWAITS_ELSE] = {"e", "awaiting else", "it waits for the else of the branch"},
     [LANE_AWAITS_JOIN] = {"j", "awaiting join", "it waits for the join after the branch"},
     [LANE_CONTINUED] = {"C", "continued", "it took the continue"},
@@ -28,7 +29,7 @@ const LaneStateInfo *lane_state_info(LaneState state) {
 }
 
 void lanes_start(Lanes *lanes, uint64_t launched, uint64_t exec) {
-    *lanes = (Lanes){.exec = exec, .launched = launched, .borrowed = exec & ~launched};
+    *lanes = (Lanes){.exec = exec, .launched = launched, .strays = exec & ~launched};
     for (unsigned lane = 0; lane < MAX_WAVE_SIZE; lane++)
         lanes->parked[lane].state = launched >> lane & 1 ? LANE_OFF : LANE_UNLAUNCHED;
 }
@@ -63,6 +64,12 @@ static LaneState reason_for(const Outline *outline, const Instruction *instructi
     }
 }
 
+static void set_exec(Lanes *lanes, uint64_t exec) {
+    lanes->exec = exec;
+    lanes->borrowed &= exec;
+    lanes->strays = exec & ~(lanes->launched | lanes->borrowed | lanes->helpers);
+}
+
 void lanes_follow(Lanes *lanes, const Outline *outline, uint32_t instruction, uint32_t step,
                   uint64_t exec) {
     const Instruction *cause = &outline->program->code.items[instruction];
@@ -70,7 +77,7 @@ void lanes_follow(Lanes *lanes, const Outline *outline, uint32_t instruction, ui
     uint64_t cleared = lanes->exec & ~exec, woken = exec & ~lanes->exec;
     Parking parking = {step, instruction, (uint8_t)reason_for(outline, cause, role)};
     bool ends_help = role == ROLE_EXACT || role == ROLE_NONE;
-    FOR_LANES(lane, cleared & ~lanes->borrowed) {
+    FOR_LANES(lane, cleared & ~(lanes->borrowed | lanes->strays)) {
         lanes->parked[lane] = parking;
         if (lanes->demoted >> lane & 1 && role == ROLE_EXACT)
             lanes->parked[lane].state = LANE_DEMOTED;
@@ -82,27 +89,27 @@ void lanes_follow(Lanes *lanes, const Outline *outline, uint32_t instruction, ui
         FOR_LANES(lane, woken) lanes->before_helping[lane] = lanes->parked[lane];
         lanes->helpers |= woken;
     }
-    lanes->borrowed |= role == ROLE_WHOLE_WAVE ? woken : woken & ~lanes->launched & ~lanes->helpers;
-    lanes->borrowed &= exec;
-    lanes->exec = exec;
+    if (role == ROLE_WHOLE_WAVE) lanes->borrowed |= woken;
+    set_exec(lanes, exec);
 }
 
 void lanes_edit(Lanes *lanes, uint32_t instruction, uint32_t step, uint64_t exec) {
-    FOR_LANES(lane, lanes->exec & ~exec)
+    FOR_LANES(lane, lanes->exec & lanes->launched & ~exec)
         lanes->parked[lane] = (Parking){step, instruction, LANE_EDITED};
-    lanes->borrowed &= exec;
-    lanes->exec = exec;
+    set_exec(lanes, exec);
 }
 
 LaneState lanes_state(const Lanes *lanes, unsigned lane) {
     if (!(lanes->exec >> lane & 1)) return lanes->parked[lane].state;
     if (lanes->borrowed >> lane & 1) return LANE_BORROWED;
+    if (lanes->strays >> lane & 1) return LANE_STRAY;
     return (lanes->helpers | lanes->demoted) >> lane & 1 ? LANE_HELPER : LANE_LIVE;
 }
 
 Phase lanes_phase(const Lanes *lanes, unsigned wave_size, uint32_t first_step) {
     Phase phase = {.exec = lanes->exec, .first_step = first_step};
-    uint64_t simply_live = lanes->exec & ~(lanes->borrowed | lanes->helpers | lanes->demoted);
+    uint64_t simply_live =
+        lanes->exec & ~(lanes->borrowed | lanes->strays | lanes->helpers | lanes->demoted);
     FOR_LANES(lane, low_bits(wave_size) & ~simply_live) {
         uint64_t state = lanes_state(lanes, (unsigned)lane);
         for (unsigned i = 0; i < STATE_BITS; i++) phase.planes[i] |= (state >> i & 1) << lane;

@@ -7,7 +7,7 @@
 // clang-format off
 typedef enum {
     /* In EXEC. */
-    LANE_LIVE, LANE_HELPER, LANE_BORROWED,
+    LANE_LIVE, LANE_HELPER, LANE_BORROWED, LANE_STRAY,
     /* Not in EXEC. */
     LANE_AWAITS_ELSE, LANE_AWAITS_JOIN, LANE_CONTINUED, LANE_BROKE, LANE_LEFT_LOOP, LANE_RETURNED,
     LANE_KILLED, LANE_DEMOTED, LANE_QUEUED, LANE_SERVED, LANE_EDITED, LANE_OFF, LANE_UNLAUNCHED,
@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
     uint64_t exec, launched;
     uint64_t borrowed, helpers, demoted; /* lanes whose place in EXEC is only lent */
+    uint64_t strays;                     /* in EXEC with no work-item, and for no known reason */
     Parking parked[MAX_WAVE_SIZE];
     Parking before_helping[MAX_WAVE_SIZE];
 } Lanes;
@@ -47,7 +48,7 @@ void lanes_edit(Lanes *lanes, uint32_t instruction, uint32_t step, uint64_t exec
 LaneState lanes_state(const Lanes *lanes, unsigned lane);
 
 /* The state of every lane, over a stretch of steps in which none changes. */
-enum { STATE_BITS = 4 };
+enum { STATE_BITS = 5 };
 typedef struct {
     uint64_t exec;
     uint64_t planes[STATE_BITS]; /* plane i has bit i of each lane's LaneState */

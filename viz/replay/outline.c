@@ -45,7 +45,7 @@ static void join_construct(Arena *arena, Outline *outline, Map *numbers, uint32_
     if (number < 0) {
         number = (int64_t)outline->constructs.count;
         map_put_index(arena, numbers, &origin.construct, sizeof origin.construct, (uint32_t)number);
-        VEC_PUSH(arena, &outline->constructs, {.kind = "block", .line = origin.span.line});
+        VEC_PUSH(arena, &outline->constructs, {.kind = "block"});
     }
     Construct *construct = &outline->constructs.items[number];
     if (kind_of(origin.role)) construct->kind = kind_of(origin.role);
@@ -81,4 +81,21 @@ Outline outline_make(Arena *arena, const Program *program, const Source *source)
 const Construct *outline_construct(const Outline *outline, const Instruction *instruction) {
     uint32_t number = outline->construct_of[outline_index(outline, instruction)];
     return number ? &outline->constructs.items[number - 1] : NULL;
+}
+
+const char *outline_other_file(const Outline *outline, const Instruction *instruction) {
+    Span span = instruction->origin.span;
+    return span.source && span.line && !outline_line(outline, span)
+               ? path_base_name(span.source->name)
+               : NULL;
+}
+
+bool outline_is_at(const Outline *outline, const Instruction *instruction, const char *token) {
+    Span span = instruction->origin.span;
+    const Source *source = outline_line(outline, span) ? outline->source : span.source;
+    if (!source || !source->length) return false;
+    size_t length;
+    const char *line = source_line(source, span.line, &length);
+    return span.column && span.column <= length &&
+           string_starts_with(line + span.column - 1, token);
 }

@@ -6,7 +6,6 @@
 /* The instructions that park and wake the same lanes. */
 typedef struct {
     const char *kind; /* "if", "loop" and so on */
-    uint32_t line;    /* of the source, where it starts */
     bool has_else;
     Indices instructions; /* into Program.code, in order */
 } Construct;
@@ -32,3 +31,12 @@ uint32_t outline_line(const Outline *outline, Span span);
 static inline uint32_t outline_index(const Outline *outline, const Instruction *instruction) {
     return (uint32_t)(instruction - outline->program->code.items);
 }
+/* The instruction that opens it. */
+static inline const Instruction *construct_start(const Outline *outline,
+                                                 const Construct *construct) {
+    return &outline->program->code.items[construct->instructions.items[0]];
+}
+/* The file that an instruction's line is in, unless that is the source on show; else NULL. */
+const char *outline_other_file(const Outline *outline, const Instruction *instruction);
+/* Whether the instruction comes from a place in the source that starts with the token. */
+bool outline_is_at(const Outline *outline, const Instruction *instruction, const char *token);

@@ -69,7 +69,7 @@ static uint32_t find_phase(const Replay *replay, uint64_t lanes, bool on, bool a
         uint64_t found = (on ? phase->exec : ~phase->exec) & lanes;
         /* Code that borrows the whole wave does not bring a lane back. */
         if (on)
-            FOR_LANES(lane, found & (phase->planes[0] | phase->planes[1]))
+            FOR_LANES(lane, found)
                 if (phase_state(phase, (unsigned)lane) == LANE_BORROWED) found &= ~(1ULL << lane);
         if (all ? found == lanes : found != 0)
             return phase->first_step < replay->steps.count ? phase->first_step : NO_STEP;
@@ -116,24 +116,43 @@ uint32_t find_join(const Replay *replay, Direction direction) {
     return found;
 }
 
-/* The branch that closes the innermost loop round an instruction, or 0. */
-static size_t find_back_edge(const Program *program, size_t inside) {
+/* The branch that closes the innermost loop round an instruction; 0 unless that loop's head comes
+ * after `start`. */
+static size_t find_back_edge(const Program *program, size_t start, size_t inside) {
     for (size_t i = inside; i < program->code.count; i++) {
         const Operand *label = instruction_branch_target(&program->code.items[i]);
-        if (label && program->symbols.items[label->index].position < inside) return i;
+        size_t head = label ? program->symbols.items[label->index].position : inside;
+        if (head < inside) return head > start ? i : 0;
     }
     return 0;
 }
 
-uint32_t find_iteration(const Replay *replay, uint32_t step) {
+/* A test that is also the way back comes after its iteration: in a do-while, or where a copy of it
+ * guards the loop. An empty body, as in `while (x--);`, only makes a test look so. */
+static bool tests_last(const Outline *outline, const Construct *loop, const Instruction *test,
+                       const Instruction *back_edge) {
+    Span span = test->origin.span, back = back_edge->origin.span;
+    if (test->origin.role != ROLE_LOOP_TEST || outline_construct(outline, back_edge) != loop ||
+        span.line != back.line || span.column != back.column)
+        return false;
+    const Program *program = outline->program;
+    size_t head = program->symbols.items[instruction_branch_target(back_edge)->index].position;
+    VEC_FOR(index, &loop->instructions)
+        if (*index < head && program->code.items[*index].origin.role == ROLE_LOOP_TEST) return true;
+    const Instruction *start = construct_start(outline, loop);
+    return !outline_is_at(outline, start, "while") && !outline_is_at(outline, start, "for");
+}
+
+bool find_iterations_done(const Replay *replay, uint32_t step, uint32_t *count) {
     const Program *program = replay->outline->program;
-    const Construct *loop = outline_construct(replay->outline, replay_instruction(replay, step));
-    if (!loop || !string_equal(loop->kind, "loop")) return 0;
-    uint32_t iteration = 1, start = loop->instructions.items[0];
-    size_t back_edge = find_back_edge(program, replay->steps.items[step].instruction);
-    Role role = program->code.items[start].origin.role;
-    if (!back_edge || (role != ROLE_LOOP && role != ROLE_BEGIN)) return 0;
-    while (step-- && replay->steps.items[step].instruction != start)
-        iteration += replay->steps.items[step].instruction == back_edge;
-    return iteration;
+    const Instruction *code = program->code.items, *exit = replay_instruction(replay, step);
+    const Construct *loop = outline_construct(replay->outline, exit);
+    if (!loop || !string_equal(loop->kind, "loop")) return false;
+    uint32_t start = loop->instructions.items[0];
+    if (code[start].origin.role != ROLE_LOOP && code[start].origin.role != ROLE_BEGIN) return false;
+    size_t back_edge = find_back_edge(program, start, replay->steps.items[step].instruction);
+    *count = back_edge && tests_last(replay->outline, loop, exit, &code[back_edge]);
+    while (back_edge && step-- && replay->steps.items[step].instruction != start)
+        *count += replay->steps.items[step].instruction == back_edge;
+    return true;
 }

@@ -30,8 +30,9 @@ uint32_t find_join(const Replay *replay, Direction direction);
 uint32_t find_resumption(const Replay *replay, uint64_t lanes);
 /* The step that turned the lane off, or for a live lane the next one that will. */
 uint32_t find_stop(const Replay *replay, unsigned lane);
-/* From 1: which time round its loop the step is, if it belongs to a loop's construct. Else 0. */
-uint32_t find_iteration(const Replay *replay, uint32_t step);
+/* How many iterations of its loop are over at the step. False unless the step belongs to a loop's
+ * construct. */
+bool find_iterations_done(const Replay *replay, uint32_t step, uint32_t *count);
 
 /* One level of the mask stack. The hardware has no stack: this is the compiler's convention. */
 typedef struct {

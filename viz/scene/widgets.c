@@ -13,7 +13,8 @@ Color lane_color(LaneState state) {
         [LANE_RETURNED] = COLOR_PURPLE,  [LANE_KILLED] = COLOR_PURPLE,
         [LANE_DEMOTED] = COLOR_PURPLE,   [LANE_QUEUED] = COLOR_SKY,
         [LANE_SERVED] = COLOR_GREEN,     [LANE_EDITED] = COLOR_ALARM,
-        [LANE_OFF] = COLOR_SKY,          [LANE_UNLAUNCHED] = COLOR_GREY};
+        [LANE_OFF] = COLOR_SKY,          [LANE_UNLAUNCHED] = COLOR_GREY,
+        [LANE_STRAY] = COLOR_ALARM};
     return colors[state];
 }
 

@@ -4,15 +4,47 @@
 #include "isa/text/print.h"
 #include "viz/replay/query.h"
 
-static void add_place(Text *text, const Replay *replay, uint32_t step, bool wants_instruction) {
-    const Instruction *instruction = replay_instruction(replay, step);
-    if (wants_instruction) {
-        text_add(text, " by ");
-        opcode_add_name(text, instruction->opcode, replay->dispatch.program->mode.target);
-    }
+static void add_place(Text *text, const Replay *replay, const Instruction *instruction) {
+    const char *file = outline_other_file(replay->outline, instruction);
     if (instruction->origin.span.line)
         text_printf(text, " on line %u", instruction->origin.span.line);
     else text_printf(text, " on assembly line %u", instruction->line);
+    if (file) text_printf(text, " of %s", file);
+}
+
+/* Completes the reason of the lane's state. */
+static void add_cause(Text *text, const Replay *replay, Parking parking) {
+    const Instruction *cause = replay_instruction(replay, parking.step);
+    const Construct *construct = outline_construct(replay->outline, cause);
+    if (parking.state == LANE_OFF) {
+        text_add(text, " by ");
+        opcode_add_name(text, cause->opcode, replay->dispatch.program->mode.target);
+    }
+    /* At an else, "the branch" is still its if. */
+    add_place(text, replay,
+              construct && cause->origin.role == ROLE_ELSE
+                  ? construct_start(replay->outline, construct)
+                  : cause);
+    uint32_t done;
+    if (!find_iterations_done(replay, parking.step, &done)) return;
+    if (parking.state != LANE_LEFT_LOOP) text_printf(text, " in iteration %u", done + 1);
+    else if (done) text_printf(text, " after %u iteration%s", done, plural(done));
+    else text_add(text, " before any iteration");
+}
+
+/* It is not so after a fault, or at the step limit. */
+static bool runs_to_its_end(const Replay *replay) {
+    return instruction_info(replay_instruction(replay, replay_last(replay)))->timing == TIMING_END;
+}
+
+static const char *no_resumption(const Replay *replay, Parking parking) {
+    bool has_left_kernel =
+        parking.state == LANE_RETURNED &&
+        !outline_construct(replay->outline, replay_instruction(replay, parking.step));
+    if (has_left_kernel || parking.state == LANE_KILLED) return "It never resumes.";
+    if (replay->cut_short) return "It does not resume within the recording.";
+    return runs_to_its_end(replay) ? "The wave ends without it."
+                                   : "It is still off when the run stops.";
 }
 
 static void add_holder(Text *text, const Replay *replay, unsigned lane) {
@@ -32,20 +64,16 @@ static void explain_parking(Text *text, const Replay *replay, unsigned lane) {
         text_add(text, ", since its work-group has too few work-items to fill this wave.");
         return;
     }
-    if (parking.state != LANE_EDITED)
-        add_place(text, replay, parking.step, parking.state == LANE_OFF);
-    uint32_t iteration = parking.state == LANE_EDITED ? 0 : find_iteration(replay, parking.step);
-    if (iteration) text_printf(text, " in iteration %u", iteration);
+    if (parking.state != LANE_EDITED) add_cause(text, replay, parking);
     text_printf(text, " (since step %u).", parking.step);
     add_holder(text, replay, lane);
     uint32_t resumption = find_resumption(replay, 1ULL << lane);
     if (resumption == NO_STEP) {
-        text_add(text, replay->cut_short ? " It does not resume within the recording."
-                                         : " It never resumes.");
+        text_printf(text, " %s", no_resumption(replay, parking));
         return;
     }
     text_printf(text, " It resumes at step %u,", resumption);
-    add_place(text, replay, resumption, false);
+    add_place(text, replay, replay_instruction(replay, resumption));
     text_add(text, ".");
 }
 
@@ -61,10 +89,11 @@ void explain_lane(Text *text, const Replay *replay, unsigned lane) {
     }
     uint32_t stop = find_stop(replay, lane);
     text_printf(text, "Lane %u is live", lane);
-    if (stop == NO_STEP) text_add(text, replay->cut_short ? "" : ", and stays so to the end");
-    else {
+    if (stop != NO_STEP) {
         text_printf(text, ". It next stops at step %u,", stop);
-        add_place(text, replay, stop, false);
-    }
+        add_place(text, replay, replay_instruction(replay, stop));
+    } else if (!replay->cut_short)
+        text_printf(text, ", and stays so %s",
+                    runs_to_its_end(replay) ? "to the end" : "until the run stops");
     text_add(text, ".");
 }

@@ -24,14 +24,18 @@ static void add_lane_count(Text *text, uint64_t lanes) {
 static void add_operand_value(const Explainer *e, const Wave *wave, Operand operand,
                               OperandType type) {
     uint64_t bits = wave_read(wave, operand, e->lane);
+    Element element = element_of_operand(e->info, type, operand.dwords);
+    bool is_unsigned = element == ELEMENT_UINT || element == ELEMENT_ULONG;
     if (type == TYPE_MASK) text_printf(e->text, "%u", (unsigned)(bits >> e->lane & 1));
+    else if (operand.kind == OPERAND_CONSTANT && is_unsigned && !operand.index)
+        value_add_bits(e->text, element, RADIX_NATURAL, operand.value);
     else if (!operand_is_register(operand)) print_operand(e->text, e->program, operand, type);
     else if ((uint32_t)bits == JUNK) text_add(e->text, "junk");
     else if (!type_is_float(type) && memory_region_near(&e->replay->pages.memory, bits))
         text_printf(e->text, "0x%" PRIx64, bits);
     else {
         text_printf(e->text, "%s%s", operand.neg ? "-" : "", operand.abs ? "|" : "");
-        value_add_bits(e->text, element_of_type(type, operand.dwords), RADIX_NATURAL, bits);
+        value_add_bits(e->text, element, RADIX_NATURAL, bits);
         text_add(e->text, operand.abs ? "|" : "");
     }
 }
@@ -74,6 +78,22 @@ static void add_destination(const Explainer *e) {
     else text_add(e->text, "exec");
 }
 
+/* Returns whether there is any. The lane's result is then not simply the row's expression on the
+ * registers' values. */
+static bool add_modifiers(const Explainer *e) {
+    const Modifiers *modifiers = &e->instruction->modifiers;
+    size_t length = e->text->length;
+    if (e->instruction->form == FORM_DPP)
+        text_add(e->text, " DPP takes the first source from another lane.");
+    if (e->instruction->form == FORM_SDWA) text_add(e->text, " SDWA picks parts of the registers.");
+    if (type_is_packed(e->info->dst[0])) text_add(e->text, " Each 16-bit half is done on its own.");
+    if (modifiers->op_sel || modifiers->op_sel_hi_flip)
+        text_add(e->text, " op_sel picks halves of the registers.");
+    if (modifiers->omod) text_add(e->text, " If the float mode allows, the result is scaled.");
+    if (modifiers->clamp) text_add(e->text, " The result is clamped.");
+    return e->text->length > length;
+}
+
 static void explain_vector(const Explainer *e) {
     Text *text = e->text;
     const Wave *now = e->replay->now.wave;
@@ -100,13 +120,10 @@ static void explain_vector(const Explainer *e) {
         add_lane_count(text, wave_mask(now, result.kind ? result.index : REG_EXEC) & e->exec);
     }
     text_add(text, ".");
-    /* With these, the registers' own values are not what the lane computes with. */
-    Form form = e->instruction->form;
-    if (form == FORM_DPP) text_add(text, " DPP takes the first source from another lane.");
-    if (form == FORM_SDWA) text_add(text, " SDWA picks parts of the registers.");
-    if (is_prose || !(e->exec >> e->lane & 1)) return;
+    bool is_plain = !add_modifiers(e);
+    if (is_prose || type_is_packed(e->info->dst[0]) || !(e->exec >> e->lane & 1)) return;
     text_printf(text, " Lane %u: ", e->lane);
-    if (!string_equal(e->info->meaning, "a") && form != FORM_DPP && form != FORM_SDWA) {
+    if (!string_equal(e->info->meaning, "a") && is_plain) {
         add_meaning(e, true);
         text_add(text, " → ");
     }
@@ -140,17 +157,25 @@ static void explain_access(const Explainer *e) {
     else text_printf(text, "Each of the %u live lanes", count_bits(e->exec));
     text_printf(text, " %s %u byte%s", verbs[e->info->access], e->info->bytes,
                 plural(e->info->bytes));
+    bool is_twofold = e->info->flags & TWO_ADDRESSES;
+    if (is_twofold) text_add(text, " at each of two addresses,");
     if (e->instruction->dst[0].kind) {
-        text_add(text, e->info->access == ACCESS_LOAD ? " into " : ", and keeps the old value in ");
+        text_add(text, e->info->access == ACCESS_LOAD ? " into "
+                       : is_twofold                   ? " and keeps the old values in "
+                                                      : ", and keeps the old value in ");
         add_destination(e);
     } else if (e->info->access == ACCESS_STORE) {
         text_add(text, " from ");
         print_operand(text, e->program, e->instruction->src[SRC_DATA], TYPE_ANY);
+        if (is_twofold) {
+            text_add(text, " and ");
+            print_operand(text, e->program, e->instruction->src[SRC_EXTRA], TYPE_ANY);
+        }
     }
     Extent extent;
     if (pages_locate(&e->replay->pages, &e->replay->access, is_scalar ? 0 : e->lane, 0, &extent)) {
         if (is_scalar) text_add(text, ", from ");
-        else text_printf(text, ". Lane %u: ", e->lane);
+        else text_printf(text, ". Lane %u%s: ", e->lane, is_twofold ? ", first" : "");
         add_element(e, extent);
     }
     text_add(text, ".");
@@ -172,7 +197,10 @@ static void explain_scalar(const Explainer *e) {
     bool is_about_masks =
         instruction_writes_exec(e->instruction) ||
         (e->instruction->origin.role && e->instruction->origin.role != ROLE_UNIFORM);
-    if (!is_about_masks) text_add(text, "Once for the wave, whatever EXEC holds: ");
+    bool reads_exec = operand_is_sgpr(e->instruction->src[0], REG_EXEC) ||
+                      operand_is_sgpr(e->instruction->src[1], REG_EXEC);
+    if (!is_about_masks)
+        text_printf(text, "Once for the wave%s: ", reads_exec ? "" : ", whatever EXEC holds");
     size_t start = text->length;
     if (string_starts_with(e->info->meaning, "d = ") ||
         !print_equation(text, e->program, e->instruction))
@@ -182,8 +210,9 @@ static void explain_scalar(const Explainer *e) {
         text_add(text, ".");
         return;
     }
-    if (e->instruction->dst[0].kind == OPERAND_SGPR &&
-        e->instruction->src[0].kind != OPERAND_CONSTANT) {
+    bool is_evident =
+        string_equal(e->info->meaning, "a") && e->instruction->src[0].kind == OPERAND_CONSTANT;
+    if (e->instruction->dst[0].kind == OPERAND_SGPR && !is_evident) {
         text_add(text, " → ");
         add_operand_value(e, now, e->instruction->dst[0], e->info->dst[0]);
     } else if (e->info->flags & WRITES_SCC) text_printf(text, " → SCC is %u", now->sgpr[REG_SCC]);
@@ -217,21 +246,27 @@ static void add_exec_change(const Explainer *e) {
         add_lane_count(e->text, resumed);
         text_printf(e->text, " resume%s", count_bits(resumed) == 1 ? "s" : "");
     }
-    text_printf(e->text, ", so %u %s live.", count_bits(after),
-                count_bits(after) == 1 ? "is" : "are");
+    if (after)
+        text_printf(e->text, ", so %u %s live.", count_bits(after),
+                    count_bits(after) == 1 ? "is" : "are");
+    else text_add(e->text, ", so none is live.");
 }
 
 /* A role covers a whole sequence, and its sentence does not suit every instruction of it. */
-static const char *purpose(const Instruction *instruction) {
-    bool is_xor = instruction->opcode == OP_s_xor_b32 || instruction->opcode == OP_s_xor_b64;
-    if (instruction->origin.role == ROLE_IF && is_xor && !instruction_writes_exec(instruction))
+static const char *purpose(const Explainer *e) {
+    Opcode opcode = e->instruction->opcode;
+    Role role = e->instruction->origin.role;
+    bool is_xor = opcode == OP_s_xor_b32 || opcode == OP_s_xor_b64;
+    if (role == ROLE_IF && is_xor && !instruction_writes_exec(e->instruction))
         return "the saved mask keeps just the lanes that wait";
-    if (instruction->origin.role == ROLE_SKIP)
-        return "code that no lane would run can be jumped over";
-    if (instruction->origin.role != ROLE_LOOP) return role_sentence(instruction->origin.role);
-    return opcode_has(instruction->opcode, BRANCHES)
-               ? "the wave goes round again while any lane is left"
-               : role_sentence(ROLE_BEGIN);
+    if (role == ROLE_IF && outline_is_at(e->replay->outline, e->instruction, "||"))
+        return "only the lanes where the left of || is false need its right";
+    if (role == ROLE_ELSE && (opcode == OP_s_or_saveexec_b32 || opcode == OP_s_or_saveexec_b64))
+        return "the lanes that waited wake up, and the first arm's are about to stop";
+    if (role == ROLE_SKIP) return "code that no lane would run can be jumped over";
+    if (role != ROLE_LOOP) return role_sentence(role);
+    return opcode_has(opcode, BRANCHES) ? "the wave goes round again while any lane is left"
+                                        : role_sentence(ROLE_BEGIN);
 }
 
 void explain_step(Text *text, const Replay *replay, unsigned lane) {
@@ -246,8 +281,8 @@ void explain_step(Text *text, const Replay *replay, unsigned lane) {
                    replay_exec_before(replay, replay->step)};
     if (e.exec && !(e.exec >> lane & 1)) e.lane = (unsigned)__builtin_ctzll(e.exec);
     if (instruction->origin.role)
-        text_printf(text, "[%s] %c%s. ", role_word(instruction->origin.role),
-                    toupper(*purpose(instruction)), purpose(instruction) + 1);
+        text_printf(text, "[%s] %c%s. ", role_word(instruction->origin.role), toupper(*purpose(&e)),
+                    purpose(&e) + 1);
     if (info->access) explain_access(&e);
     else if (info->flags & (BRANCHES | HAS_EFFECT)) explain_control(&e);
     else if (format_is_vector(info->format)) explain_vector(&e);

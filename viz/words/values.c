@@ -25,13 +25,23 @@ void value_add_bits(Text *text, Element element, Radix radix, uint64_t bits) {
     else element_add_value(text, element, bits);
 }
 
-Element element_of_type(OperandType type, unsigned dwords) {
+/* The opcode table calls an integer unsigned wherever its sign makes no difference. */
+static bool needs_unsigned(const OpcodeInfo *info) {
+    static const char *const either_way[] = {"_add", "_sub", "_mul_lo", "_eq_", "_ne_", "_lg_"};
+    for (size_t i = 0; i < COUNT_OF(either_way); i++)
+        if (strstr(info->name, either_way[i])) return false;
+    return strstr(info->name, "_u") || strstr(info->name, "_lshr");
+}
+
+Element element_of_operand(const OpcodeInfo *info, OperandType type, unsigned dwords) {
     switch (type) {
     case TYPE_U16: return ELEMENT_USHORT;
     case TYPE_I16: return ELEMENT_SHORT;
     case TYPE_F16: return ELEMENT_HALF;
     case TYPE_F32: return ELEMENT_FLOAT;
     case TYPE_F64: return ELEMENT_DOUBLE;
+    case TYPE_U32: return needs_unsigned(info) ? ELEMENT_UINT : ELEMENT_INT;
+    case TYPE_U64: return needs_unsigned(info) ? ELEMENT_ULONG : ELEMENT_LONG;
     default: return dwords > 1 ? ELEMENT_LONG : ELEMENT_INT;
     }
 }
@@ -40,7 +50,12 @@ Value value_of_registers(Arena *arena, const Replay *replay, Operand registers, 
     Text name = {.arena = arena};
     registers = (Operand){registers.kind, MIN(registers.dwords, 2), .index = registers.index};
     print_register(&name, replay->dispatch.program->mode.target, registers);
-    return (Value){text_string(&name), NULL, registers, element, element == ELEMENT_LONG, false};
+    return (Value){text_string(&name),
+                   NULL,
+                   registers,
+                   element,
+                   element == ELEMENT_LONG || element == ELEMENT_ULONG,
+                   false};
 }
 
 void values_add_variables(Arena *arena, const Replay *replay, ValueList *values) {
@@ -58,22 +73,23 @@ void values_add_variables(Arena *arena, const Replay *replay, ValueList *values)
     }
 }
 
-static void add_operand(Arena *arena, const Replay *replay, Operand operand, OperandType type,
-                        ValueList *values) {
+static void add_operand(Arena *arena, const Replay *replay, const OpcodeInfo *info, Operand operand,
+                        OperandType type, ValueList *values) {
     if (operand.kind != OPERAND_VGPR) return;
     VEC_FOR(value, values)
         if (operand_overlaps(value->registers, operand)) return;
-    VEC_PUSH(arena, values,
-             value_of_registers(arena, replay, operand, element_of_type(type, operand.dwords)));
+    VEC_PUSH(
+        arena, values,
+        value_of_registers(arena, replay, operand, element_of_operand(info, type, operand.dwords)));
 }
 
 void values_add_operands(Arena *arena, const Replay *replay, uint32_t step, ValueList *values) {
     const Instruction *instruction = replay_instruction(replay, step);
     const OpcodeInfo *info = instruction_info(instruction);
     for (unsigned i = 0; i < MAX_DESTINATIONS; i++)
-        add_operand(arena, replay, instruction->dst[i], info->dst[i], values);
+        add_operand(arena, replay, info, instruction->dst[i], info->dst[i], values);
     for (unsigned i = 0; i < MAX_SOURCES; i++)
-        add_operand(arena, replay, instruction->src[i], info->src[i], values);
+        add_operand(arena, replay, info, instruction->src[i], info->src[i], values);
 }
 
 void values_add_mask(Arena *arena, const Replay *replay, ValueList *values) {

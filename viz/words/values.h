@@ -18,8 +18,8 @@ typedef VEC(Value) ValueList;
 
 const char *radix_name(Radix radix);
 void value_add_bits(Text *text, Element element, Radix radix, uint64_t bits);
-/* How an instruction sees an operand of this type. */
-Element element_of_type(OperandType type, unsigned dwords);
+/* How an instruction sees an operand of this type. An integer is signed, unless it matters. */
+Element element_of_operand(const OpcodeInfo *info, OperandType type, unsigned dwords);
 
 Value value_of_registers(Arena *arena, const Replay *replay, Operand registers, Element element);
 /* The variables that are in scope at the current step, and set in some lane. */

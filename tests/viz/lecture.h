@@ -1,0 +1,5 @@
+int limit(int x) {
+    x *= 2;
+    if (x > MOST) return MOST;
+    return x + 1;
+}
