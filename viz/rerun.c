@@ -28,7 +28,10 @@ static bool replace_session(View *view, Setup setup, const Edits *edits) {
     text_truncate(&view->error, 0);
     view->playing = 0;
     Session *session = session_open(&view->host, &setup, edits, &view->error);
-    if (!session) return false;
+    if (!session) {
+        view_reveal_code(view); /* the error takes some of its room */
+        return false;
+    }
     session_close(view->session);
     view->session = session;
     view->edits = *edits;

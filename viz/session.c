@@ -73,6 +73,7 @@ Session *session_open(const Host *host, const Setup *setup, const Edits *edits, 
     Diag diag = {.arena = &session->arena};
     if (run(session, host, setup, edits, NULL, &diag) &&
         (session->replay.steps.count || explain_empty_recording(session, &diag))) {
+        session->listing = listing_make(&session->arena, session->outline.source);
         replay_seek(&session->replay, 0);
         return session;
     }

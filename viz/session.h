@@ -3,6 +3,7 @@
 
 #include "viz/lessons.h"
 #include "viz/replay/replay.h"
+#include "viz/words/listing.h"
 
 typedef enum { LEVEL_AS_GIVEN, LEVEL_O0, LEVEL_O2 } Level;
 
@@ -45,7 +46,8 @@ typedef struct {
     Subject subject;
     RunResult result;
     Outline outline;
-    Replay replay; /* it has at least one step */
+    Listing listing; /* of the outline's source */
+    Replay replay;   /* it has at least one step */
     uint64_t wave_count;
 } Session;
 

@@ -46,10 +46,14 @@ void view_notify(View *view, const char *format, ...) {
     text_add(&view->notice, line);
 }
 
+void view_reveal_code(View *view) {
+    view->scrolls[SCROLL_SOURCE].follows = view->scrolls[SCROLL_ASSEMBLY].follows = true;
+}
+
 void view_seek(View *view, uint64_t step) {
     Replay *replay = &view->session->replay;
     replay_seek(replay, (uint32_t)MIN(step, replay_last(replay)));
-    view->scrolls[SCROLL_SOURCE].follows = view->scrolls[SCROLL_ASSEMBLY].follows = true;
+    view_reveal_code(view);
     view->scrolls[SCROLL_PANE].follows = view->pane == PANE_MEMORY;
     view->zoom.follows = true;
     view->cursor.line = 0;
@@ -116,7 +120,7 @@ static void move_cursor(View *view, Direction direction) {
             nearest = distance;
     }
     view->cursor = (Place){place.in_source, (uint32_t)(place.line + nearest * direction)};
-    view->scrolls[SCROLL_SOURCE].follows = view->scrolls[SCROLL_ASSEMBLY].follows = true;
+    view_reveal_code(view);
 }
 
 static void go(View *view, uint32_t step, const char *otherwise) {

@@ -91,6 +91,8 @@ void view_edit(View *view, const char *assignment);
 void view_rerun(View *view, Action action, int64_t argument);
 
 /* view.c */
+/* Has the next scene scroll to the cursor, or else to the current step. */
+void view_reveal_code(View *view);
 void view_seek(View *view, uint64_t step);
 /* Goes to the nearest step that writes the register; a VGPR, in the picked lane. */
 void view_seek_write(View *view, const char *name, Direction direction);

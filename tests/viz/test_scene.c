@@ -121,7 +121,8 @@ static void wander(Fixture *f, uint64_t seed, unsigned moves) {
 
 static void no_sequence_of_actions_breaks_the_screen(void **state) {
     (void)state;
-    static const char *const paths[] = {"tests/viz/ladder.s", "tests/viz/sharing.s"};
+    static const char *const paths[] = {"tests/viz/ladder.s", "tests/viz/sharing.s",
+                                        "tests/viz/lecture.cl"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {
         Fixture f;
         fixture_start(&f, paths[i], NULL);
@@ -149,6 +150,25 @@ static void every_lesson_fits(void **state) {
     fixture_end(&f);
 }
 
+static void a_teacher_s_source_can_be_read(void **state) {
+    (void)state;
+    Fixture f;
+    fixture_start(&f, "tests/viz/lecture.cl", NULL);
+    press(&f, "End");
+    assert_non_null(find_text(&f, "424242")); /* the end of a line of 94 characters */
+    Color comment = find_text(&f, "Nothing here")->color;
+    assert_int_equal(find_text(&f, "while")->color, comment);
+    assert_int_equal(find_text(&f, "Größe")->color, comment);
+    assert_int_not_equal(find_text(&f, "number_of_steps")->color, comment);
+    int margin = find_text(&f, "kernel")->box.x;
+    assert_int_equal(find_text(&f, "Nothing here")->box.x, margin + 4 * 8);
+    press(&f, "Home m m m m m");
+    assert_non_null(find_text(&f, "now in lecture.h:3"));
+    assert_non_null(find_text(&f, "[end-if]"));
+    assert_null(find_text(&f, "if lecture.h:3")); /* its mask is no longer saved */
+    fixture_end(&f);
+}
+
 static void svg_escapes_text(void **state) {
     (void)state;
     Canvas canvas = {0};
@@ -167,6 +187,7 @@ int main(void) {
         cmocka_unit_test(every_key_is_listed_once),
         cmocka_unit_test(no_sequence_of_actions_breaks_the_screen),
         cmocka_unit_test(every_lesson_fits),
+        cmocka_unit_test(a_teacher_s_source_can_be_read),
         cmocka_unit_test(svg_escapes_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

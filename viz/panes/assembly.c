@@ -5,6 +5,9 @@
 
 #include <ctype.h>
 
+/* A narrower pane gives the columns of hits and cycles to the instructions. */
+enum { ROOMY_WIDTH = 500 };
+
 static Color assembly_word_color(const char *word) {
     if (isdigit((unsigned char)*word)) return COLOR_NUMBER;
     if (string_starts_with(word, "exec")) return COLOR_YELLOW;
@@ -55,7 +58,7 @@ static void draw_instruction(Scene *scene, Box row, const Columns *columns, uint
                        : is_hovered(scene, ACTION_PICK_ASSEMBLY, instruction->line)
                            ? COLOR_RAISED
                            : row_color(line, columns->current_line, columns->pointed_line);
-    row = start_row(scene, row, (Place){false, instruction->line}, background, is_current);
+    row = start_row(scene, row, (Place){false, instruction->line}, background, is_current, true);
     if (scene->session->outline.source)
         draw_line_number(scene, &row, line, starts_line && line, line);
     else
@@ -72,7 +75,7 @@ static void draw_instruction(Scene *scene, Box row, const Columns *columns, uint
         row.width)
         canvas_text(scene->canvas, cut_right(&row, text_width(FONT_SMALL, role)), ALIGN_RIGHT,
                     FONT_SMALL, COLOR_ORANGE, role);
-    draw_words(scene, row, text_string(&text), assembly_word_color,
+    draw_words(scene, row, text_string(&text), NULL, assembly_word_color,
                scene->replay->profile[index].hits ? 1 : 0.5);
 }
 
@@ -90,9 +93,10 @@ static int64_t wanted_row(const Scene *scene) {
 
 void draw_assembly(Scene *scene, Box box) {
     const Outline *outline = &scene->session->outline;
-    Columns columns = {5 * CELL,
+    bool is_roomy = box.width >= ROOMY_WIDTH;
+    Columns columns = {is_roomy ? 5 * CELL : 0,
                        4 * CELL,
-                       scene->session->result.timing ? 5 * CELL + 4 : 0,
+                       is_roomy && scene->session->result.timing ? 5 * CELL + 4 : 0,
                        1,
                        replay_line(scene->replay, scene->replay->step),
                        pointed_line(scene)};
@@ -104,7 +108,7 @@ void draw_assembly(Scene *scene, Box box) {
     canvas_text(scene->canvas, cut_right(&heading, columns.live), ALIGN_RIGHT, FONT_SMALL,
                 COLOR_FAINT, "live");
     canvas_text(scene->canvas, heading, ALIGN_RIGHT, FONT_SMALL, COLOR_FAINT,
-                "over this wave:  hits");
+                is_roomy ? "over this wave:  hits" : "over this wave:");
     size_t first = (size_t)draw_scroll(scene, SCROLL_ASSEMBLY, box, (int64_t)outline->rows.count,
                                        wanted_row(scene));
     uint32_t line_above = 0;

@@ -2,26 +2,28 @@
 
 #include <ctype.h>
 
+enum { LEFT_EDGE = 3, RIGHT_EDGE = 7, MARGIN = 22, STRIPE = 14 };
+
 static bool is_word_part(char character) {
     return isalnum((unsigned char)character) || character == '_' || character == '.' ||
            character & 0x80;
 }
 
-void draw_words(Scene *scene, Box row, const char *text, Color (*color_of)(const char *),
-                double strength) {
+void draw_words(Scene *scene, Box row, const char *text, const bool *is_comment,
+                Color (*color_of)(const char *), double strength) {
     bool is_cut = text_width(FONT_PLAIN, text) > row.width;
     Box ellipsis = cut_right(&row, is_cut ? CELL + row.width % CELL : 0);
-    while (*text && row.width >= CELL) {
+    for (const char *start = text; *text && row.width >= CELL;) {
         const char *end = text;
-        bool is_comment = string_starts_with(text, "//") || string_starts_with(text, "/*");
+        bool in_comment = is_comment && is_comment[text - start];
         for (int room = row.width / CELL; room && *end; room--) {
-            if (!is_comment && end > text &&
-                (is_word_part(*end) != is_word_part(*text) || *end == '/'))
+            if (in_comment != (is_comment && is_comment[end - start]) ||
+                (!in_comment && is_word_part(*end) != is_word_part(*text)))
                 break;
             utf8_next(&end);
         }
         const char *word = arena_strndup(scene->arena, text, (size_t)(end - text));
-        Color color = is_comment ? COLOR_FAINT : is_word_part(*text) ? color_of(word) : COLOR_DIM;
+        Color color = in_comment ? COLOR_FAINT : is_word_part(*text) ? color_of(word) : COLOR_DIM;
         Box box = cut_left(&row, text_width(FONT_PLAIN, word));
         if (word[strspn(word, " ")])
             canvas_text(scene->canvas, box, ALIGN_LEFT, FONT_PLAIN,
@@ -48,29 +50,38 @@ uint32_t pointed_line(const Scene *scene) {
                        : scene->view->cursor);
 }
 
-Box start_row(Scene *scene, Box row, Place place, Color background, bool is_current) {
+Box start_row(Scene *scene, Box row, Place place, Color background, bool is_current,
+              bool has_marks) {
     Canvas *canvas = scene->canvas;
     Place cursor = scene->view->cursor;
-    row = (Box){row.x + 3, row.y, row.width - 10, row.height};
+    row = (Box){row.x + LEFT_EDGE, row.y, row.width - LEFT_EDGE - RIGHT_EDGE, row.height};
     if (cursor.in_source == place.in_source && cursor.line == place.line)
         canvas_outline(canvas, row, COLOR_DIM, background, 3);
     else if (background != COLOR_PANEL) canvas_round(canvas, row, background, is_current ? 3 : 0);
     canvas_hit(canvas, row, place.in_source ? ACTION_PICK_SOURCE : ACTION_PICK_ASSEMBLY,
                place.line);
     Action toggle = place.in_source ? ACTION_BREAK_AT_SOURCE : ACTION_BREAK_AT_ASSEMBLY;
-    Box margin = cut_left(&row, 22), dot = {margin.x + 3, margin.y + 4, 9, 9};
+    Box margin = cut_left(&row, MARGIN), dot = {margin.x + 3, margin.y + 4, 9, 9};
     canvas_hit(canvas, margin, toggle, place.line);
+    if (!has_marks) return row;
     if (view_has_breakpoint(scene->view, place)) canvas_round(canvas, dot, COLOR_ALARM, 4);
     else if (is_hovered(scene, toggle, place.line)) canvas_round(canvas, dot, COLOR_EDGE, 4);
     if (is_current) canvas_text(canvas, margin, ALIGN_RIGHT, FONT_PLAIN, COLOR_YELLOW, "▶");
     return row;
 }
 
+static int number_width(const Scene *scene) {
+    int width = 2 * CELL + 2;
+    for (size_t count = scene->session->listing.count; count >= 100; count /= 10) width += CELL;
+    return width;
+}
+
+int code_width(const Scene *scene, int row_width) {
+    return row_width - LEFT_EDGE - RIGHT_EDGE - MARGIN - number_width(scene) - STRIPE;
+}
+
 void draw_line_number(Scene *scene, Box *row, uint32_t line, bool shows_number, bool has_code) {
-    const Source *source = scene->session->outline.source;
-    int width = text_width(FONT_PLAIN,
-                           canvas_format(scene->canvas, "%zu", MAX(source->line_starts.count, 10)));
-    Box number = cut_left(row, width + 2), stripe = cut_left(row, 14);
+    Box number = cut_left(row, number_width(scene)), stripe = cut_left(row, STRIPE);
     if (shows_number)
         canvas_text(scene->canvas, number, ALIGN_RIGHT, FONT_PLAIN,
                     has_code ? COLOR_DIM : COLOR_FAINT, canvas_format(scene->canvas, "%u", line));

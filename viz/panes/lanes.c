@@ -68,11 +68,12 @@ static void draw_value_row(Scene *scene, Box row, const Value *value) {
     }
     Box gutter = cut_left(&row, LANE_GUTTER);
     cut_right(&gutter, PAD);
+    const char *picked = texts[view->lane];
+    int name_room = MAX(gutter.width - text_width(FONT_PLAIN, picked) - CELL, 9 * CELL);
     canvas_text(scene->canvas,
-                cut_left(&gutter, MIN(text_width(FONT_PLAIN, value->name), 9 * CELL)), ALIGN_LEFT,
+                cut_left(&gutter, MIN(text_width(FONT_PLAIN, value->name), name_room)), ALIGN_LEFT,
                 FONT_PLAIN, value->variable ? COLOR_TEXT : COLOR_DIM, value->name);
     cut_left(&gutter, CELL);
-    const char *picked = texts[view->lane];
     canvas_text(scene->canvas, gutter, ALIGN_RIGHT,
                 text_width(FONT_PLAIN, picked) > gutter.width ? FONT_SMALL : FONT_PLAIN, COLOR_SKY,
                 picked);

@@ -5,7 +5,7 @@
 
 #include <ctype.h>
 
-enum { TAB_WIDTH = 4, LONGEST_LINE = 400 };
+enum { MOST_ROWS_A_LINE = 4, HANGING_INDENT = 2 };
 
 static Color source_word_color(const char *word) {
     if (isdigit((unsigned char)*word)) return COLOR_NUMBER;
@@ -21,17 +21,6 @@ static Color source_word_color(const char *word) {
                : COLOR_TEXT;
 }
 
-static const char *expand_tabs(Scene *scene, const Source *source, uint32_t line) {
-    size_t length;
-    const char *at = source_line(source, line, &length);
-    Text text = {.arena = scene->arena};
-    for (size_t i = 0; i < MIN(length, LONGEST_LINE); i++) {
-        if (at[i] == '\t') text_pad_to(&text, (text.length / TAB_WIDTH + 1) * TAB_WIDTH);
-        else text_add_char(&text, at[i]);
-    }
-    return text_string(&text);
-}
-
 static uint64_t lanes_parked_at(const Scene *scene, uint32_t line) {
     const Lanes *lanes = scene->replay->now.lanes;
     uint64_t parked = 0;
@@ -41,33 +30,78 @@ static uint64_t lanes_parked_at(const Scene *scene, uint32_t line) {
     return parked;
 }
 
+/* A line, or the part of a long line that fits across the pane. */
+typedef struct {
+    uint32_t line;
+    const char *text, *end; /* within the listing's line; `end` is NULL for the last part */
+    int indent;             /* in characters */
+    bool is_first;
+} SourceRow;
+
+typedef VEC(SourceRow) SourceRows;
+
+static void wrap_line(Scene *scene, SourceRows *rows, uint32_t line, int room) {
+    const char *at = scene->session->listing.items[line - 1].text;
+    int depth = (int)strspn(at, " ");
+    at += depth;
+    /* Deep in a nest, the code matters more than its depth. */
+    depth = MIN(depth, room / 2);
+    for (int part = 0; at; part++) {
+        int indent = depth + (part ? HANGING_INDENT : 0);
+        const char *end = text_wrap_point(at, MAX(room - indent, 1));
+        if (!*end || part + 1 == MOST_ROWS_A_LINE) end = NULL;
+        VEC_PUSH(scene->arena, rows, {line, at, end, indent, !part});
+        at = end ? end + strspn(end, " ") : NULL;
+    }
+}
+
+static void draw_row(Scene *scene, Box box, SourceRow row, bool has_code, uint32_t pointed) {
+    const ListingLine *whole = &scene->session->listing.items[row.line - 1];
+    bool is_current = row.line == replay_line(scene->replay, scene->replay->step);
+    box = start_row(scene, box, (Place){true, row.line},
+                    is_current ? COLOR_CURRENT : row_color(row.line, 0, pointed), is_current,
+                    row.is_first);
+    draw_line_number(scene, &box, row.line, row.is_first, has_code);
+    if (!row.end) draw_state_counts(scene, &box, lanes_parked_at(scene, row.line));
+    cut_left(&box, row.indent * CELL);
+    const char *text =
+        row.end ? arena_strndup(scene->arena, row.text, (size_t)(row.end - row.text)) : row.text;
+    if (*text)
+        draw_words(scene, box, text, whole->is_comment + (row.text - whole->text),
+                   source_word_color, 1);
+}
+
+static void draw_heading(Scene *scene, Box heading) {
+    const Outline *outline = &scene->session->outline;
+    const char *elsewhere = outline_other_file(outline, scene->instruction);
+    const char *note = elsewhere ? canvas_format(scene->canvas, "now in %s:%u", elsewhere,
+                                                 scene->instruction->origin.span.line)
+                                 : "lanes stopped here";
+    canvas_text(scene->canvas,
+                cut_right(&heading, MIN(text_width(FONT_SMALL, note) + 4, heading.width * 2 / 3)),
+                ALIGN_RIGHT, FONT_SMALL, elsewhere ? COLOR_YELLOW : COLOR_FAINT, note);
+    canvas_text(scene->canvas, heading, ALIGN_LEFT, FONT_PLAIN, COLOR_FAINT,
+                path_base_name(outline->source->name));
+}
+
 void draw_source(Scene *scene, Box box) {
     const Outline *outline = &scene->session->outline;
-    const Source *source = outline->source;
-    Box heading = draw_panel(scene, &box, "SOURCE");
-    canvas_text(scene->canvas, cut_right(&heading, 14 * CELL), ALIGN_RIGHT, FONT_SMALL, COLOR_FAINT,
-                "lanes stopped here");
-    canvas_text(scene->canvas, heading, ALIGN_LEFT, FONT_PLAIN, COLOR_FAINT,
-                path_base_name(source->name));
-    uint32_t top = scene->view->setup.lesson ? lesson_first_line(source) : 1;
-    uint32_t last = (uint32_t)source->line_starts.count;
-    uint32_t current = replay_line(scene->replay, scene->replay->step),
-             pointed = pointed_line(scene);
-    uint32_t wanted = scene->view->cursor.line ? source_line_of(scene, scene->view->cursor)
-                                               : find_latest_line(scene->replay);
-    uint32_t first = top + (uint32_t)draw_scroll(scene, SCROLL_SOURCE, box, (int64_t)last + 1 - top,
-                                                 (int64_t)wanted - top);
-    uint32_t visible = (uint32_t)(box.height / ROW);
-    bool *has_code = NEW_ARRAY(scene->arena, bool, visible + 1);
-    VEC_FOR(index, &outline->rows)
-        if (outline->line_of[*index] - first < visible)
-            has_code[outline->line_of[*index] - first] = true;
-    for (uint32_t line = first; line <= last && box.height >= ROW; line++) {
-        Box row = start_row(scene, cut_top(&box, ROW), (Place){true, line},
-                            line == current ? COLOR_CURRENT : row_color(line, 0, pointed),
-                            line == current);
-        draw_line_number(scene, &row, line, true, has_code[line - first]);
-        draw_state_counts(scene, &row, lanes_parked_at(scene, line));
-        draw_words(scene, row, expand_tabs(scene, source, line), source_word_color, 1);
+    const View *view = scene->view;
+    draw_heading(scene, draw_panel(scene, &box, "SOURCE"));
+    uint32_t last = (uint32_t)scene->session->listing.count, pointed = pointed_line(scene);
+    uint32_t wanted =
+        view->cursor.line ? source_line_of(scene, view->cursor) : find_latest_line(scene->replay);
+    int64_t wanted_row = -1;
+    int room = code_width(scene, box.width) / CELL;
+    SourceRows rows = {0};
+    for (uint32_t line = view->setup.lesson ? lesson_first_line(outline->source) : 1; line <= last;
+         line++) {
+        if (line == wanted) wanted_row = (int64_t)rows.count;
+        wrap_line(scene, &rows, line, room);
     }
+    bool *has_code = NEW_ARRAY(scene->arena, bool, last + 1);
+    VEC_FOR(index, &outline->rows) has_code[outline->line_of[*index]] = true;
+    for (size_t i = (size_t)draw_scroll(scene, SCROLL_SOURCE, box, (int64_t)rows.count, wanted_row);
+         i < rows.count && box.height >= ROW; i++)
+        draw_row(scene, cut_top(&box, ROW), rows.items[i], has_code[rows.items[i].line], pointed);
 }

@@ -38,8 +38,9 @@ static const char *kind_of(Role role) {
 
 static void join_construct(Arena *arena, Outline *outline, Map *numbers, uint32_t index) {
     Origin origin = outline->program->code.items[index].origin;
-    if (!origin.construct || origin.role == ROLE_SPILL || origin.role == ROLE_MERGE ||
-        origin.role == ROLE_UNIFORM || origin.role == ROLE_NONE)
+    /* A skip may follow the construct's end. */
+    if (!origin.construct || origin.role == ROLE_SKIP || origin.role == ROLE_SPILL ||
+        origin.role == ROLE_MERGE || origin.role == ROLE_UNIFORM || origin.role == ROLE_NONE)
         return;
     int64_t number = map_get_index(numbers, &origin.construct, sizeof origin.construct);
     if (number < 0) {

@@ -73,7 +73,7 @@ int canvas_text(Canvas *canvas, Box box, Align align, Font font, Color color, co
     return place.x + width;
 }
 
-static const char *line_end(const char *text, int room) {
+const char *text_wrap_point(const char *text, int room) {
     const char *limit = skip_characters(text, room),
                *newline = memchr(text, '\n', (size_t)(limit - text));
     if (newline) return newline;
@@ -87,7 +87,7 @@ int canvas_paragraph(Canvas *canvas, Box box, Font font, Color color, const char
     int pitch = font_info(font)->height + LINE_GAP, needed = 0;
     int room = MAX(box.width / font_info(font)->advance, 1);
     while (*text) {
-        const char *end = line_end(text, room), *next = end + (*end == ' ' || *end == '\n');
+        const char *end = text_wrap_point(text, room), *next = end + (*end == ' ' || *end == '\n');
         Box line = {box.x, box.y + needed, box.width, pitch};
         needed += pitch;
         bool is_cut = *next && needed + pitch > box.height;

@@ -70,6 +70,8 @@ void canvas_hit(Canvas *canvas, Box box, Action action, int64_t argument);
 Hit canvas_hit_at(const Canvas *canvas, int x, int y, bool for_wheel);
 
 int text_width(Font font, const char *text);
+/* The end of as much as fits in `room` characters: at a newline, or if possible at a space. */
+const char *text_wrap_point(const char *text, int room);
 /* Reads one character, and moves past it. */
 uint32_t utf8_next(const char **text);
 /* From `a` at 0 to `b` at 1. */

@@ -38,10 +38,13 @@ static void draw_sentence(Scene *scene, Box box) {
     canvas_round(scene->canvas, box, color_mix(COLOR_PANEL, COLOR_CURRENT, 0.55), RADIUS);
     box = box_inset(box, PAD, 5);
     Box gutter = cut_left(&box, 3 * CELL);
-    int height = MIN(canvas_paragraph(NULL, box, FONT_PLAIN, 0, text_string(&text)), box.height);
+    const char *words = text_string(&text);
+    Font font =
+        canvas_paragraph(NULL, box, FONT_PLAIN, 0, words) > box.height ? FONT_SMALL : FONT_PLAIN;
+    int height = MIN(canvas_paragraph(NULL, box, font, 0, words), box.height);
     canvas_text(scene->canvas, gutter, ALIGN_LEFT, FONT_PLAIN, COLOR_YELLOW, "▶");
-    canvas_paragraph(scene->canvas, box_inset(box, 0, (box.height - height) / 2), FONT_PLAIN,
-                     COLOR_WHITE, text_string(&text));
+    canvas_paragraph(scene->canvas, box_inset(box, 0, (box.height - height) / 2), font, COLOR_WHITE,
+                     words);
 }
 
 static void draw_lower_pane(Scene *scene, Box box) {

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-enum { BUTTON_HEIGHT = 22, LANE_GROUP_GAP = 4, SCROLL_MARGIN = 3 };
+enum { BUTTON_HEIGHT = 22, LANE_GROUP_GAP = 4, LEGEND_TILE = 20, SCROLL_MARGIN = 3 };
 
 Color lane_color(LaneState state) {
     static const Color colors[LANE_STATE_COUNT] = {
@@ -151,15 +151,24 @@ void draw_lane_numbers(Scene *scene, Box row) {
 }
 
 void draw_legend(Scene *scene, Box row, const unsigned *counts, bool shows_counts) {
-    for (LaneState state = LANE_STATE_COUNT; state--;) {
+    const char *labels[LANE_STATE_COUNT] = {0};
+    int width = 0;
+    for (LaneState state = 0; state < LANE_STATE_COUNT; state++) {
         if (!counts[state]) continue;
-        const char *label = lane_state_info(state)->label;
-        if (shows_counts) label = arena_printf(scene->arena, "%u %s", counts[state], label);
-        if (row.width < text_width(FONT_PLAIN, label) + 20) return;
-        canvas_text(scene->canvas, cut_right(&row, text_width(FONT_PLAIN, label)), ALIGN_LEFT,
-                    FONT_PLAIN, COLOR_DIM, label);
-        Box tile = cut_right(&row, 20);
+        labels[state] = lane_state_info(state)->label;
+        if (shows_counts)
+            labels[state] = arena_printf(scene->arena, "%u %s", counts[state], labels[state]);
+        width += LEGEND_TILE + text_width(FONT_PLAIN, labels[state]) + 2 * CELL;
+    }
+    bool is_crowded = width > row.width;
+    Font font = is_crowded ? FONT_SMALL : FONT_PLAIN;
+    cut_left(&row, is_crowded ? 0 : row.width - width);
+    for (LaneState state = 0; state < LANE_STATE_COUNT; state++) {
+        if (!labels[state]) continue;
+        cut_left(&row, is_crowded ? CELL : 2 * CELL);
+        if (row.width < LEGEND_TILE + text_width(font, labels[state])) return;
+        Box tile = cut_left(&row, LEGEND_TILE);
         draw_tile(scene, (Box){tile.x, tile.y + (tile.height - 14) / 2, 14, 14}, state, 1);
-        cut_right(&row, 2 * CELL);
+        draw_word(scene, &row, font, COLOR_DIM, labels[state]);
     }
 }
