@@ -76,13 +76,15 @@ static void type(View *view, const char *key) {
 }
 
 static bool press_in_menu(View *view, const char *key) {
-    size_t count = view->lessons.count;
-    if (string_in_list(key, "Down Right"))
-        view->menu_row = (unsigned)((view->menu_row + 1) % count);
-    else if (string_in_list(key, "Up Left"))
-        view->menu_row = (unsigned)((view->menu_row + count - 1) % count);
+    int count = (int)view->lessons.count;
+    int move = string_equal(key, "Right")  ? 1
+               : string_equal(key, "Left") ? -1
+               : string_equal(key, "Down") ? MENU_COLUMNS
+               : string_equal(key, "Up")   ? -MENU_COLUMNS
+                                           : 0;
+    if (move) view->menu_card = (unsigned)(((int)view->menu_card + count + move) % count);
     else if (string_in_list(key, "Enter Space"))
-        view_act(view, ACTION_PICK_LESSON, view->menu_row + 1);
+        view_act(view, ACTION_PICK_LESSON, view->menu_card + 1);
     else if (string_equal(key, "Escape")) view_act(view, ACTION_MENU, 0);
     else return !string_in_list(key, "q ? F1 L + = -");
     return true;
@@ -110,6 +112,21 @@ bool view_key(View *view, const char *key) {
         return true;
     }
     return false;
+}
+
+void view_type(View *view, const char *text) {
+    for (; *text; text++)
+        if (!(*text & 0x80)) view_key(view, *text == ' ' ? "Space" : (char[]){*text, '\0'});
+}
+
+Strings view_key_names(Arena *arena) {
+    Strings names = {0};
+    VEC_PUSH(arena, &names, "Escape");
+    for (const Binding *binding = bindings; binding < bindings + binding_count; binding++) {
+        string_split_words(arena, binding->forward, &names);
+        string_split_words(arena, binding->backward, &names);
+    }
+    return names;
 }
 
 void view_click(View *view, const Canvas *canvas, int x, int y, Button button, unsigned clicks) {

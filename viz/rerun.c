@@ -64,7 +64,7 @@ bool view_open_lesson(View *view, unsigned number, bool is_fixed) {
                                  .wave = lesson->waves[is_fixed], .wave_unit = 32}))
         return false;
     view->shows_answer = is_fixed;
-    view->menu_row = number - 1;
+    view->menu_card = number - 1;
     view->lane = 0;
     return true;
 }

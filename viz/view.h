@@ -38,7 +38,7 @@ typedef struct {
     const char *finding; /* its kind, or NULL */
 } Score;
 
-enum { PROMPT_BYTES = 64 };
+enum { PROMPT_BYTES = 64, MENU_COLUMNS = 3 };
 
 typedef struct {
     Arena arena;
@@ -60,7 +60,7 @@ typedef struct {
     Zoom zoom;
     unsigned simd_cycles; /* across the SIMD pane */
     bool is_tall, shows_answer, shows_help, shows_menu;
-    unsigned menu_row;
+    unsigned menu_card;
     int playing; /* a Direction, or 0 */
     unsigned play_milliseconds;
 
@@ -78,6 +78,9 @@ typedef struct {
 void view_init(View *view, Host host);
 void view_free(View *view);
 const char *pane_name(Pane pane);
+static inline double view_magnification(const View *view) {
+    return 1 + view->text_size / 8.0;
+}
 
 /* rerun.c. These leave the view as it was, but for `error`, when they fail. */
 bool view_open(View *view, Setup setup);
@@ -110,6 +113,10 @@ bool view_has_breakpoint(const View *view, Place place);
 typedef enum { BUTTON_LEFT, BUTTON_RIGHT } Button;
 /* False if the key means nothing. */
 bool view_key(View *view, const char *key);
+/* Presses the key of each character. */
+void view_type(View *view, const char *text);
+/* Every key that means something outside a prompt. */
+Strings view_key_names(Arena *arena);
 void view_click(View *view, const Canvas *canvas, int x, int y, Button button, unsigned clicks);
 /* Returns whether the scene has changed. */
 bool view_move(View *view, const Canvas *canvas, int x, int y, bool is_dragging);

@@ -14,10 +14,11 @@ static const OptionSpec view_options[] = {
     {"--step", "N", "open at this step, or 'last' (default: where the run goes wrong, else 0)", 0},
     {"--lane", "N", "the lane to explain", 0},
     {"--pane", "NAME", "timeline, values, memory or simd", 0},
-    {"--keys", "KEYS", "press these first, such as \"m m z Tab\"", 0},
+    {"--keys", "KEYS", "press these first, such as \"m m z Tab\" or \"g 40 Enter\"", 0},
     {"--export", "FILE", "write a .png or .svg, and open no window", 0},
     {"--timeline", NULL, "export the timeline alone", 0},
-    {"--frames", "FIRST-LAST", "export each of these steps, as FILE-0007.png and so on", 0},
+    {"--frames", "FIRST-LAST",
+     "export each of these steps (LAST may be 'last'), as FILE-0007.png and so on", 0},
     {"--size", "WxH", "of the picture or the window (default 1280x800)", 0},
     {"--scale", "X", "pixels to a point, such as 2 for HiDPI on X11", 0},
     {"--font", "FILE", "a monospaced font instead of DejaVu Sans Mono", 0},
@@ -34,7 +35,16 @@ static bool check_combination(const Options *options, Diag *diag) {
         return diag_error(diag, (Span){0}, "give --timeline or --frames, not both");
     if (option_find(options, "--lesson") && options->inputs.count)
         return diag_error(diag, (Span){0}, "give an input or --lesson, not both");
+    static const char *const of_a_run[] = {"--follow", "--step",     "--lane",
+                                           "--pane",   "--timeline", "--frames"};
+    for (size_t i = 0; i < COUNT_OF(of_a_run); i++)
+        if (option_find(options, of_a_run[i]) && !options->inputs.count &&
+            !option_find(options, "--lesson"))
+            return diag_error(diag, (Span){0}, "%s needs an input or --lesson", of_a_run[i]);
     const char *path = option_text(options, "--export");
+    if (path && path_has_extension(path, ".svg") && option_find(options, "--font"))
+        return diag_error(diag, (Span){0},
+                          "--font is for the window and for PNG: an SVG uses its reader's fonts");
     return !path || path_has_extension(path, ".png") || path_has_extension(path, ".svg") ||
            diag_error(diag, (Span){0}, "--export writes a .png or an .svg, not '%s'", path);
 }
@@ -55,8 +65,9 @@ static bool choose_step(View *view, const Options *options, Diag *diag) {
     uint64_t step = replay_last(replay);
     if (!text) return true;
     if (!string_equal(text, "last") && !option_number(options, "--step", 0, step, &step, diag))
-        return replay->cut_short &&
-               diag_help(diag, "later steps are not kept: %s", replay->cut_short);
+        return replay->cut_short
+                   ? diag_help(diag, "later steps are not kept: %s", replay->cut_short)
+                   : diag_help(diag, "--step last is the wave's last step");
     view_seek(view, step);
     return true;
 }
@@ -71,15 +82,33 @@ static bool choose_pane(View *view, const char *name, Diag *diag) {
                                "--pane takes timeline, values, memory or simd, not '%s'", name);
 }
 
+/* At a prompt, a word that names no key is typed. */
+static bool press_key(Arena *arena, View *view, const char *word, Diag *diag) {
+    Strings names = view_key_names(arena);
+    Suggestion suggestion = {.word = word};
+    VEC_FOR(name, &names) {
+        if (string_equal(*name, word)) return view_key(view, word);
+        if (strlen(*name) > 1) suggestion_offer(&suggestion, *name);
+    }
+    if (view->prompt) {
+        view_type(view, word);
+        return true;
+    }
+    diag_error(diag, (Span){0}, "--keys: '%s' is not a key of the view", word);
+    return suggestion.best ? diag_suggest(diag, &suggestion)
+                           : diag_help(diag, "put spaces between keys, as in \"m m Right Tab\"; "
+                                             "the key ? shows them all");
+}
+
 /* Each key meets the scene that the one before left, as in the window. */
 static bool press_keys(Arena *arena, View *view, const char *keys, Diag *diag) {
     Strings words = {0};
     Canvas canvas = {0};
     if (keys && !string_split_words(arena, keys, &words))
         return diag_error(diag, (Span){0}, "a quote is left open in --keys");
-    VEC_FOR(key, &words) {
+    VEC_FOR(word, &words) {
         scene_draw(&canvas, view, USUAL_WIDTH, USUAL_HEIGHT);
-        if (!view_key(view, *key)) diag_error(diag, (Span){0}, "the key '%s' does nothing", *key);
+        if (!press_key(arena, view, *word, diag)) break;
     }
     canvas_free(&canvas);
     return !diag_failed(diag);
@@ -109,14 +138,19 @@ static bool open_view(View *view, const Options *options, Diag *diag) {
            choose_pane(view, option_text(options, "--pane"), diag);
 }
 
-static Status conclude(const View *view) {
+static Status conclude(Arena *arena, const View *view) {
     if (!view->session) return STATUS_OK;
     const Findings *findings = &view->session->result.findings;
     /* What a lesson or an edit breaks is broken on purpose. */
     if (view->setup.lesson || view->edits.count || !findings->count) return STATUS_OK;
-    VEC_FOR(finding, findings)
-        fprintf(stderr, "%s: %s: %s\n", view->session->subject.name,
-                finding_kind_name(finding->kind), finding->message);
+    Text report = {.arena = arena};
+    VEC_FOR(finding, findings) {
+        const char *line = arena_printf(arena, "%s: %s: %s", view->session->subject.name,
+                                        finding_kind_name(finding->kind), finding->message);
+        text_add_printable(&report, line, strlen(line));
+        text_add_char(&report, '\n');
+    }
+    fputs(text_string(&report), stderr);
     return STATUS_WRONG;
 }
 
@@ -130,12 +164,13 @@ static Status show(Arena *arena, View *view, const Options *options) {
         list_lessons(arena, &view->lessons);
         if (!screen_has_display(&(Diag){.arena = arena})) return STATUS_OK;
     }
-    if (open_view(view, options, &diag) &&
-        press_keys(arena, view, option_text(options, "--keys"), &diag) &&
-        !(exports && view->error.length) &&
-        (exports ? picture_export(arena, view, options, screen, &diag)
-                 : screen_show(view, &screen, &diag)))
-        return conclude(view);
+    bool done = open_view(view, options, &diag) &&
+                press_keys(arena, view, option_text(options, "--keys"), &diag);
+    /* The window shows an error that a key has led to, but a picture must not stand for it. */
+    if (done && exports)
+        done = !view->error.length && picture_export(arena, view, options, screen, &diag);
+    else if (done) done = screen_show(view, &screen, &diag);
+    if (done) return conclude(arena, view);
     if (diag_failed(&diag)) return terminal_error(&diag);
     fputs(text_string(&view->error), stderr);
     return STATUS_ERROR;

@@ -5,40 +5,6 @@
 #include "cli/simulate.h"
 
 #include <errno.h>
-#include <sys/stat.h>
-
-#if defined(__APPLE__)
-#define MODIFIED_NANOSECONDS(status) (status).st_mtimensec
-#else
-#define MODIFIED_NANOSECONDS(status) (status).st_mtim.tv_nsec
-#endif
-
-/* 0 while the file is absent, as it is for a moment when some editors save. */
-static uint64_t file_stamp(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return 0;
-    return ((uint64_t)status.st_mtime * 1000000000 + (uint64_t)MODIFIED_NANOSECONDS(status)) ^
-           (uint64_t)status.st_size << 40;
-}
-
-static void watch(CommandLineHost *state, const char *path) {
-    if (!path) return;
-    VEC_FOR(file, &state->files)
-        if (string_equal(file->path, path)) return;
-    VEC_PUSH(state->arena, &state->files, {arena_strdup(state->arena, path), file_stamp(path)});
-}
-
-static bool has_changed(void *context) {
-    CommandLineHost *state = context;
-    bool any = false;
-    VEC_FOR(file, &state->files) {
-        uint64_t stamp = file_stamp(file->path);
-        if (!stamp || stamp == file->stamp) continue;
-        file->stamp = stamp;
-        any = true;
-    }
-    return any;
-}
 
 /* The user's options, and after them those that the view has changed since. */
 static bool options_for(Arena *arena, const CommandLineHost *state, const Setup *setup,
@@ -77,22 +43,13 @@ static const Source *find_source(Arena *arena, const Job *job) {
     return NULL;
 }
 
-static void watch_includes(CommandLineHost *state, const Program *program) {
-    const Source *last = NULL;
-    VEC_FOR(instruction, &program->code) {
-        const Source *source = instruction->origin.span.source;
-        if (source && source != last && source->length) watch(state, source->name);
-        last = source;
-    }
-}
-
 static bool load_file(CommandLineHost *state, Arena *arena, const Setup *setup, const char *path,
                       Subject *subject, Diag *diag) {
     bool is_watched = !setup->lesson && !state->text;
     Options *options = NEW(arena, Options);
     Job *job = NEW(arena, Job);
     Input input = {0};
-    if (is_watched) watch(state, path);
+    if (is_watched) watch_file(&state->watcher, path);
     bool is_ready = options_for(arena, state, setup, options, diag) &&
                     input_open(arena, path, options, &input, diag) &&
                     input_check_single(&input, diag);
@@ -100,7 +57,7 @@ static bool load_file(CommandLineHost *state, Arena *arena, const Setup *setup, 
     input.arena = state->arena; /* standard input cannot be read again */
     is_ready = is_ready && job_prepare(arena, &input, 0, options, job, diag);
     state->standard_input = input.standard_input;
-    if (is_watched) watch(state, job->request.path);
+    if (is_watched) watch_program(&state->watcher, &job->request);
     /* The program must last as long as the session. */
     subject->arena = input.program_arena;
     input.program_arena = (Arena){0};
@@ -109,7 +66,6 @@ static bool load_file(CommandLineHost *state, Arena *arena, const Setup *setup, 
         subject->name = arena_printf(arena, "%s: %s", subject->name, job->name);
     input_close(&input);
     if (!is_ready) return false;
-    if (is_watched) watch_includes(state, job->loaded.program);
     subject->maker = job->loaded.maker;
     subject->has_levels = job->loaded.unit && job->loaded.maker;
     subject->program = job->loaded.program;
@@ -140,6 +96,12 @@ static bool run(Arena *arena, const Subject *subject, RunOptions *options, RunRe
     return simulate(arena, subject->job, options, result, diag);
 }
 
+static bool has_changed(void *context) {
+    CommandLineHost *state = context;
+    return watch_has_changed(&state->watcher);
+}
+
 Host host_from_command_line(CommandLineHost *state) {
+    state->watcher.arena = state->arena;
     return (Host){state, load, run, has_changed};
 }

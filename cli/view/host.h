@@ -2,12 +2,8 @@
 #pragma once
 
 #include "cli/input/job.h"
+#include "cli/view/watch.h"
 #include "viz/session.h"
-
-typedef struct {
-    const char *path;
-    uint64_t stamp;
-} WatchedFile;
 
 typedef struct {
     /* Set these, and zero the rest. */
@@ -17,7 +13,7 @@ typedef struct {
     const Source *text; /* stands in for the file, if not NULL */
 
     const Source *standard_input;
-    VEC(WatchedFile) files;
+    Watcher watcher;
 } CommandLineHost;
 
 Host host_from_command_line(CommandLineHost *state);

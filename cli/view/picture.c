@@ -40,19 +40,16 @@ bool picture_read_options(const Options *options, ScreenOptions *screen, Diag *d
 static bool write_picture(View *view, ScreenOptions screen, bool is_timeline, const char *path,
                           Diag *diag) {
     /* A larger picture gets larger text too, in steps that keep the characters on whole pixels. */
-    if (!screen.scale)
-        screen.scale = MAX(floor(4 * MIN((double)screen.width / USUAL_WIDTH,
-                                         (double)screen.height / USUAL_HEIGHT)) /
-                               4,
-                           1);
-    screen.scale =
-        screen_fit_scale(screen.scale, screen.width, is_timeline ? LONGEST_SIDE : screen.height);
+    double growth = MIN((double)screen.width / USUAL_WIDTH, (double)screen.height / USUAL_HEIGHT);
+    double wanted = screen.scale ? screen.scale : MAX(floor(4 * growth) / 4, 1);
+    screen.scale = screen_fit_scale(wanted * view_magnification(view), screen.width,
+                                    is_timeline ? LONGEST_SIDE : screen.height);
     Canvas canvas = {0};
     (is_timeline ? scene_draw_timeline : scene_draw)(
         &canvas, view, (int)(screen.width / screen.scale), (int)(screen.height / screen.scale));
     Text svg = {.arena = &canvas.arena};
     bool is_svg = path_has_extension(path, ".svg");
-    if (is_svg) canvas_add_svg(&svg, &canvas, screen.scale);
+    if (is_svg) canvas_add_svg(&svg, &canvas, screen.width, screen.height);
     bool done = is_svg ? file_write(path, svg.bytes, svg.length, diag)
                        : screen_write_png(&canvas, &screen, path, diag);
     canvas_free(&canvas);
@@ -63,12 +60,13 @@ bool picture_export(Arena *arena, View *view, const Options *options, ScreenOpti
                     Diag *diag) {
     const char *path = option_text(options, "--export"), *frames = option_text(options, "--frames");
     bool is_timeline = option_find(options, "--timeline");
-    if ((frames || is_timeline) && !view->session)
-        return diag_error(diag, (Span){0}, "%s needs an input or --lesson",
-                          frames ? "--frames" : "--timeline");
     if (!frames) return write_picture(view, screen, is_timeline, path, diag);
     uint64_t first, last, most = replay_last(&view->session->replay);
-    if (!read_pair(frames, '-', &first, &last) || first > last || last > most)
+    const char *range = string_ends_with(frames, "-last")
+                            ? arena_printf(arena, "%.*s%" PRIu64,
+                                           (int)(strlen(frames) - strlen("last")), frames, most)
+                            : frames;
+    if (!read_pair(range, '-', &first, &last) || first > last || last > most)
         return diag_error(diag, (Span){0},
                           "--frames takes FIRST-LAST, within 0-%" PRIu64 ", not '%s'", most,
                           frames);

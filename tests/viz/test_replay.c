@@ -1,7 +1,9 @@
 /* Replay against the launch itself, and stepping against step numbers worked out from ladder.s. */
 #include "tests/viz/fixture.h"
 
+#include "base/file.h"
 #include "base/random.h"
+#include "cli/compiler/process.h"
 
 static uint64_t hash(uint64_t sum, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) sum = (sum ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3;
@@ -152,11 +154,41 @@ static void edits_change_what_follows(void **state) {
     fixture_end(&f);
 }
 
+static void save(Fixture *f, const char *folder, const char *name, const char *text) {
+    assert_true(file_write(arena_printf(&f->arena, "%s/%s", folder, name), text, strlen(text),
+                           &(Diag){.arena = &f->arena}));
+}
+
+/* Each text has another length, since two saves may fall in one tick of the file system's clock. */
+static void saving_a_header_reloads(void **state) {
+    (void)state;
+    Fixture files = {0}, f;
+    const char *folder = temporary_folder_make(&files.arena);
+    save(&files, folder, "inner.h", "#define N 3\n");
+    save(&files, folder, "outer.h", "  # include \"inner.h\"\n");
+    save(&files, folder, "k.cl",
+         "#include \"outer.h\"\nkernel void k(global int *out) { *out = N; }\n");
+    View *view = fixture_start(&f, arena_printf(&files.arena, "%s/k.cl", folder), NULL);
+    assert_false(view_reload(view));
+    save(&files, folder, "inner.h", "#define N 3 +\n");
+    assert_true(view_reload(view));
+    assert_holds(text_string(&view->error), "k.cl:2:");
+    assert_int_equal(final_output(&f, 0), 3);
+    save(&files, folder, "inner.h", "#define N 3 + 4\n");
+    assert_true(view_reload(view));
+    assert_int_equal(view->error.length, 0);
+    assert_int_equal(final_output(&f, 0), 7);
+    fixture_end(&f);
+    temporary_folder_remove(folder);
+    arena_free(&files.arena);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_step_comes_back_exactly),
         cmocka_unit_test(keys_move_both_ways),
         cmocka_unit_test(edits_change_what_follows),
+        cmocka_unit_test(saving_a_header_reloads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

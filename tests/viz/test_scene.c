@@ -79,12 +79,8 @@ static void every_key_is_listed_once(void **state) {
     Fixture f;
     fixture_start(&f, "tests/viz/ladder.s", NULL);
     press(&f, "?");
-    Strings keys = {0};
-    for (size_t i = 0; i < binding_count; i++) {
-        assert_non_null(find_text(&f, bindings[i].help));
-        string_split_words(&f.arena, bindings[i].forward, &keys);
-        string_split_words(&f.arena, bindings[i].backward, &keys);
-    }
+    for (size_t i = 0; i < binding_count; i++) assert_non_null(find_text(&f, bindings[i].help));
+    Strings keys = view_key_names(&f.arena);
     for (size_t i = 0; i < keys.count; i++)
         for (size_t j = 0; j < i; j++) assert_string_not_equal(keys.items[i], keys.items[j]);
     fixture_end(&f);
@@ -176,7 +172,7 @@ static void svg_escapes_text(void **state) {
     canvas_text(&canvas, (Box){0, 0, 48, 16}, ALIGN_LEFT, FONT_PLAIN, 0xffffff,
                 "<&\x01\xff\xc3\xa9 cut here");
     Text svg = {.arena = &canvas.arena};
-    canvas_add_svg(&svg, &canvas, 1);
+    canvas_add_svg(&svg, &canvas, 200, 20);
     assert_holds(text_string(&svg), ">&#60;&#38;&#65533;&#65533;&#233;&#8230;</text>");
     canvas_free(&canvas);
 }

@@ -86,5 +86,5 @@ static inline Box box_inset(Box box, int x, int y) {
     return (Box){box.x + x, box.y + y, MAX(box.width - 2 * x, 0), MAX(box.height - 2 * y, 0)};
 }
 
-/* svg.c */
-void canvas_add_svg(Text *text, const Canvas *canvas, double scale);
+/* svg.c. The size is in pixels. */
+void canvas_add_svg(Text *text, const Canvas *canvas, int width, int height);

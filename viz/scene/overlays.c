@@ -1,7 +1,7 @@
 /* The screens that stand in for the run: the keys, and the list of lessons. */
 #include "viz/scene/parts.h"
 
-enum { HELP_WIDTH = 1000, HELP_ROW = 18, MENU_WIDTH = 1180, MENU_HEIGHT = 640, MENU_COLUMNS = 3 };
+enum { HELP_WIDTH = 1000, HELP_ROW = 18, MENU_WIDTH = 1180, MENU_HEIGHT = 640 };
 
 static Box centered(Box box, int width, int height) {
     return box_inset(box, MAX((box.width - width) / 2, 12), MAX((box.height - height) / 2, 12));
@@ -22,18 +22,14 @@ static void draw_binding(Scene *scene, Box *column, const Binding *binding) {
 }
 
 void draw_help(Scene *scene, Box box) {
-    static const char notes[] = "Mouse: click a lane or a line to pick it, or a line's margin for "
-                                "a breakpoint. Double-click a "
-                                "lane to go where it stopped, or a line to run to it. Right-click "
-                                "a lane to flip its EXEC bit, "
-                                "or a line to run back to it. On the timeline, click or drag to "
-                                "seek, and turn the wheel to "
-                                "zoom, or with Shift to scroll.\n"
-                                "Everything is shown as the marked instruction leaves it. Lane 0 "
-                                "is leftmost in pictures and "
-                                "rightmost in hex. The mask stack is the compiler's convention, "
-                                "not hardware, and cycles come "
-                                "from a model.";
+    static const char notes[] =
+        "Mouse: click a lane or a line to pick it, or a line's margin for a breakpoint. "
+        "Double-click a lane to go where it stopped, or a line to run to it. Right-click a lane "
+        "to flip its EXEC bit, or a line to run back to it. On the timeline, click or drag to "
+        "seek, and turn the wheel to zoom, or with Shift to scroll.\n"
+        "Everything is shown as the marked instruction leaves it. Lane 0 is leftmost in pictures "
+        "and rightmost in hex. The mask stack is the compiler's convention, not hardware, and "
+        "cycles come from a model.";
     canvas_hit(scene->canvas, box, ACTION_HELP, 0);
     box = centered(box, HELP_WIDTH, 656);
     canvas_round(scene->canvas, box, COLOR_PANEL, 2 * RADIUS);
@@ -54,7 +50,7 @@ void draw_help(Scene *scene, Box box) {
 }
 
 static void draw_card(Scene *scene, Box box, const Lesson *lesson) {
-    bool is_picked = lesson->number == scene->view->menu_row + 1;
+    bool is_picked = lesson->number == scene->view->menu_card + 1;
     bool is_lit = is_picked || is_hovered(scene, ACTION_PICK_LESSON, lesson->number);
     canvas_outline(scene->canvas, box, is_picked ? COLOR_SKY : COLOR_RAISED,
                    is_lit ? COLOR_LINKED : COLOR_PANEL, RADIUS + 2);

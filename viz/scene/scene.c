@@ -115,7 +115,7 @@ void scene_draw_timeline(Canvas *canvas, View *view, int width, int height) {
                              canvas_format(canvas, "%s, wave %s", view->session->subject.name,
                                            format_count(&scene, view->setup.wave)));
     draw_word(&scene, &heading, FONT_PLAIN, COLOR_DIM,
-              canvas_format(canvas, "utilization %.0f%%", 100 * stats->utilization));
+              canvas_format(canvas, "the launch's utilization: %.0f%%", 100 * stats->utilization));
     Box numbers = box_inset(cut_top(&box, 16), PAD, 1);
     canvas_text(canvas, cut_left(&numbers, LANE_GUTTER - PAD), ALIGN_RIGHT, FONT_SMALL, COLOR_FAINT,
                 "lane");

@@ -29,13 +29,13 @@ static void add_fill(Text *text, const Shape *shape) {
     text_add(text, "/>\n");
 }
 
-void canvas_add_svg(Text *text, const Canvas *canvas, double scale) {
+void canvas_add_svg(Text *text, const Canvas *canvas, int width, int height) {
     text_printf(text,
-                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
-                "viewBox=\"0 0 %d %d\" shape-rendering=\"crispEdges\" xml:space=\"preserve\" "
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+                "viewBox=\"0 0 %d %d\" preserveAspectRatio=\"none\" "
+                "shape-rendering=\"crispEdges\" xml:space=\"preserve\" "
                 "font-family=\"'DejaVu Sans Mono',Menlo,Consolas,monospace\" font-size=\"%.1f\">\n",
-                canvas->width * scale, canvas->height * scale, canvas->width, canvas->height,
-                font_info(FONT_PLAIN)->size + 0.2);
+                width, height, canvas->width, canvas->height, font_info(FONT_PLAIN)->size + 0.2);
     VEC_FOR(shape, &canvas->shapes) (shape->kind == SHAPE_TEXT ? add_text : add_fill)(text, shape);
     text_add(text, "</svg>\n");
 }

@@ -2,8 +2,12 @@
 
 #include "base/file.h"
 
+#include <errno.h>
 #include <math.h>
 #include <png.h>
+#include <unistd.h>
+
+enum { MEASURING_SIZE = 32 };
 
 /* From cmake/viz.cmake. They are empty if the build found no font. */
 extern const unsigned char plain_font[], bold_font[];
@@ -21,6 +25,23 @@ static TTF_Font *open_font(const Painter *painter, const FontInfo *info) {
     return font;
 }
 
+static int advance_of(TTF_Font *font, uint32_t character) {
+    int advance = 0;
+    sdl.TTF_GlyphMetrics32(font, character, NULL, NULL, NULL, NULL, &advance);
+    return advance;
+}
+
+/* Characters are set on a grid, on which those of any other font would collide. */
+static bool check_font_file(const char *path, Diag *diag) {
+    if (access(path, R_OK) != 0)
+        return diag_error(diag, (Span){0}, "cannot read the font '%s': %s", path, strerror(errno));
+    TTF_Font *font = file_exists(path) ? sdl.TTF_OpenFont(path, MEASURING_SIZE) : NULL;
+    if (!font) return diag_error(diag, (Span){0}, "'%s' is not a TrueType or OpenType font", path);
+    bool is_monospaced = advance_of(font, 'i') == advance_of(font, 'W');
+    sdl.TTF_CloseFont(font);
+    return is_monospaced || diag_error(diag, (Span){0}, "the font '%s' is not monospaced", path);
+}
+
 bool painter_set_scale(Painter *painter, double scale, Diag *diag) {
     if (scale == painter->scale) return true;
     painter_release(painter);
@@ -31,6 +52,7 @@ bool painter_set_scale(Painter *painter, double scale, Diag *diag) {
     if (sdl.TTF_Init() != 0)
         return diag_error(diag, (Span){0}, "cannot draw text: %s", sdl.SDL_GetError());
     painter->scale = scale;
+    if (painter->font_file && !check_font_file(painter->font_file, diag)) return false;
     for (Font font = 0; font < FONT_COUNT; font++) {
         painter->fonts[font] = open_font(painter, font_info(font));
         if (!painter->fonts[font])

@@ -38,7 +38,10 @@ static bool start_video(Diag *diag) {
         !string_in_list(sdl.SDL_GetCurrentVideoDriver(), "offscreen dummy evdev"))
         return true;
     sdl.SDL_Quit();
-    diag_error(diag, (Span){0}, "there is no display to open a window on");
+    const char *display = sdl.SDL_getenv("DISPLAY");
+    if (display && *display)
+        diag_error(diag, (Span){0}, "cannot open a window on the display '%s'", display);
+    else diag_error(diag, (Span){0}, "there is no display to open a window on");
     return diag_help(
         diag,
         "--export FILE.png writes the screen to a file, and 'wavesim trace' prints the steps");
@@ -69,8 +72,7 @@ static bool lay_out(Window *w, Diag *diag) {
     w->pixel_width = MAX(w->pixel_width, LEAST_SCENE_WIDTH / 4);
     w->pixel_height = MAX(w->pixel_height, LEAST_SCENE_HEIGHT / 4);
     double density = (double)w->pixel_width / MAX(width, 1);
-    double wanted =
-        (w->options->scale ? w->options->scale : density) * (1 + w->view->text_size / 8.0);
+    double wanted = (w->options->scale ? w->options->scale : density) * view_magnification(w->view);
     /* In eighths, so that a character is a whole number of pixels wide. */
     double scale = MAX(floor(8 * screen_fit_scale(wanted, w->pixel_width, w->pixel_height)), 2) / 8;
     w->points_per_unit = density / scale;
@@ -106,12 +108,6 @@ static void press_key(Window *w, SDL_Keysym key) {
     w->is_stale |= view_key(w->view, whole);
 }
 
-static void type_text(Window *w, const char *text) {
-    for (; *text; text++)
-        w->is_stale |=
-            view_key(w->view, *text == ' ' ? "Space" : (char[]){*text & 0x80 ? '\0' : *text, '\0'});
-}
-
 static void move_mouse(Window *w, int x, int y, bool is_dragging) {
     w->mouse_x = (int)floor(x * w->points_per_unit);
     w->mouse_y = (int)floor(y * w->points_per_unit);
@@ -122,7 +118,10 @@ static void handle(Window *w, const SDL_Event *event) {
     switch (event->type) {
     case SDL_QUIT: w->view->wants_quit = true; break;
     case SDL_KEYDOWN: press_key(w, event->key.keysym); break;
-    case SDL_TEXTINPUT: type_text(w, event->text.text); break;
+    case SDL_TEXTINPUT:
+        view_type(w->view, event->text.text);
+        w->is_stale = true;
+        break;
     case SDL_MOUSEMOTION:
         move_mouse(w, event->motion.x, event->motion.y, event->motion.state & SDL_BUTTON_LMASK);
         break;

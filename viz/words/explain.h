@@ -10,5 +10,3 @@ void explain_step(Text *text, const Replay *replay, unsigned lane);
 void explain_wait(Text *text, const Replay *replay);
 /* Whether the lane is live; and if not, why, since when, and where it resumes. */
 void explain_lane(Text *text, const Replay *replay, unsigned lane);
-/* Completes "waited 4 cycles ". */
-const char *explain_cause(Cause cause);

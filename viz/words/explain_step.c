@@ -306,7 +306,8 @@ void explain_step(Text *text, const Replay *replay, unsigned lane) {
     }
 }
 
-const char *explain_cause(Cause cause) {
+/* Completes "waiting 4 cycles ". */
+static const char *cause_phrase(Cause cause) {
     static const char *const phrases[CAUSE_COUNT] = {
         [CAUSE_ISSUE] = "for its unit to be free",
         [CAUSE_DEPENDENCY] = "for an earlier result",
@@ -323,9 +324,9 @@ void explain_wait(Text *text, const Replay *replay) {
     text_printf(text, "Issued at cycle %" PRIu64, step->cycle);
     if (step->waited)
         text_printf(text, ", after waiting %u cycle%s %s", step->waited, plural(step->waited),
-                    explain_cause(step->cause));
+                    cause_phrase(step->cause));
     if (step->contended)
         text_printf(text, ", %s %u cycle%s %s", step->waited ? "and" : "after waiting",
-                    step->contended, plural(step->contended), explain_cause(CAUSE_CONTENTION));
+                    step->contended, plural(step->contended), cause_phrase(CAUSE_CONTENTION));
     text_add(text, step->waited || step->contended ? "." : ", with no wait.");
 }
