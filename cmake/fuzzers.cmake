@@ -1,4 +1,4 @@
-# libFuzzer harnesses for the readers of users' files. docs/limits.md says how to run them.
+# libFuzzer harnesses for the readers of users' files. scripts/fuzz-readers runs them.
 option(WAVESIM_FUZZERS "Build the libFuzzer harnesses; needs clang and WAVESIM_SANITIZE" OFF)
 if(NOT WAVESIM_FUZZERS)
     return()
@@ -17,13 +17,13 @@ file(GLOB_RECURSE lane_sources sim/engine/*.c)
 set_property(SOURCE ${lane_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize-coverage=trace-cmp)
 
 function(wavesim_fuzzer name definition)
-    add_executable(fuzz_${name} tests/fuzzers/fuzzer.c)
+    add_executable(fuzz_${name} tests/fuzzers/fuzzer.c ${ARGN})
     target_link_libraries(fuzz_${name} PRIVATE cli)
     target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     target_compile_definitions(fuzz_${name} PRIVATE ${definition})
 endfunction()
 
-foreach(extension cl s mir json)
-    wavesim_fuzzer(${extension} EXTENSION="${extension}")
+foreach(extension cl s mir json csv ll stream)
+    wavesim_fuzzer(${extension} EXTENSION="${extension}" tests/fuzzers/mutator.c)
 endforeach()
 wavesim_fuzzer(o FUZZES_OBJECTS)

@@ -4,7 +4,10 @@
 
 #include "base/file.h"
 #include "cli/simulate.h"
+#include "cli/timing/machine_file.h"
+#include "cli/timing/stream_file.h"
 #include "difftest/compare.h"
+#include "difftest/llvm/module.h"
 
 #include <stdlib.h>
 
@@ -57,7 +60,7 @@ static Options harness_options(Arena *arena, const char *path, size_t variant, D
 }
 
 /* Returns whether every case of the file was accepted. */
-static bool harness_try_file(const char *path, size_t variant) {
+static bool harness_try_input(const char *path, size_t variant) {
     Arena arena = {0};
     Diag diag = {.arena = &arena};
     Options options = harness_options(&arena, path, variant, &diag);
@@ -73,6 +76,42 @@ static bool harness_try_file(const char *path, size_t variant) {
         accepted &= done;
     }
     input_close(&input);
+    arena_free(&arena);
+    return accepted;
+}
+
+static bool harness_read_data(Arena *arena, const char *path, size_t variant, Diag *diag) {
+    Values values = {.element = (Element)(variant % ELEMENT_COUNT)};
+    return data_file_read(arena, path, (Span){0}, &values, diag);
+}
+
+static bool harness_read_ir(Arena *arena, const char *path, Diag *diag) {
+    const Source *source = file_read_source(arena, path, (Span){0}, diag);
+    const LlFunction *function = source ? ll_read(arena, source, NULL, diag) : NULL;
+    return function && ll_print(arena, function);
+}
+
+static bool harness_time_stream(Arena *arena, const char *path, Diag *diag) {
+    Stream stream;
+    Machine machine;
+    if (!stream_read(arena, path, (Mode){0}, &stream, diag) ||
+        !machine_from_options(arena, &(Options){0}, stream.program->mode.target, &machine, diag))
+        return false;
+    stream_time(arena, &machine, stream.program->mode, stream.rows, stream.count);
+    return true;
+}
+
+/* The extension picks the reader; `.stream` is the JSON that `timing` reads. */
+static bool harness_try_file(const char *path, size_t variant) {
+    bool is_data = path_has_extension(path, ".csv"), is_ir = path_has_extension(path, ".ll");
+    if (!is_data && !is_ir && !path_has_extension(path, ".stream"))
+        return harness_try_input(path, variant);
+    Arena arena = {0};
+    Diag diag = {.arena = &arena};
+    bool accepted = is_data ? harness_read_data(&arena, path, variant, &diag)
+                    : is_ir ? harness_read_ir(&arena, path, &diag)
+                            : harness_time_stream(&arena, path, &diag);
+    harness_check_explained(accepted, &diag);
     arena_free(&arena);
     return accepted;
 }
