@@ -4,6 +4,7 @@ pkg_check_modules(LIBELF QUIET IMPORTED_TARGET libelf)
 pkg_search_module(MSGPACK QUIET IMPORTED_TARGET msgpack-c msgpack)
 
 if(WAVESIM_OBJECTS AND LIBELF_FOUND AND MSGPACK_FOUND)
+    set(reads_objects ON)
     target_link_libraries(cli PRIVATE PkgConfig::LIBELF PkgConfig::MSGPACK)
     set_property(SOURCE cli/object/absent.c PROPERTY COMPILE_DEFINITIONS WAVESIM_READS_OBJECTS)
 else()

@@ -2,6 +2,7 @@
 #   test_*.c   a cmocka program
 #   *.json     under a folder named cases: case files that must pass, on both lane paths
 #   *.test     a shell transcript; see support/transcript.sh
+# The commands on each page of the manual are a test too; see support/page.sh.
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 target_link_libraries(test_support PUBLIC cli PkgConfig::CMOCKA)
@@ -30,3 +31,20 @@ foreach(file ${transcripts})
         $<TARGET_FILE:wavesim> ${CMAKE_CURRENT_SOURCE_DIR}/${file})
     set_tests_properties(${file} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
+
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/README.md
+    ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/programs/*/README.md)
+foreach(page ${pages})
+    file(STRINGS ${PROJECT_SOURCE_DIR}/${page} blocks REGEX "^```sh$")
+    if(blocks)
+        add_test(NAME ${page} COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/support/page.sh
+            $<TARGET_FILE:wavesim> ${PROJECT_SOURCE_DIR}/${page})
+        set_tests_properties(${page} PROPERTIES SKIP_RETURN_CODE 77)
+    endif()
+endforeach()
+list(TRANSFORM pages PREPEND ${PROJECT_SOURCE_DIR}/)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${pages})
+
+if(NOT reads_objects)
+    set_tests_properties(compiler/objects.test docs/compilers.md PROPERTIES DISABLED ON)
+endif()
