@@ -100,6 +100,12 @@ static bool build_value(CaseBuilder *b, Argument *argument, const char *data,
                         size_t declared_size) {
     Values values = {0};
     if (!case_read_list(b, data, argument->element, argument->span, &values)) return false;
+    if (values.count > 1 && declared_size == element_size(argument->element)) {
+        diag_error(b->diag, argument->span, "'%.60s' is %zu values, but this argument takes one",
+                   data, values.count);
+        return values.count == 2 && element_is_float(argument->element) &&
+               diag_help(b->diag, "write decimals with a point");
+    }
     argument->size = values.count * element_size(argument->element);
     if (argument->size > MAX_VALUE_BYTES)
         return diag_error(b->diag, argument->span,

@@ -124,13 +124,16 @@ static bool check_expectations(const Case *test, Diag *diag) {
     VEC_FOR(expectation, &test->expectations) {
         const Argument *argument =
             expectation->argument ? &test->launch.arguments.items[expectation->argument - 1] : NULL;
-        if (argument &&
-            (argument->kind != PARAMETER_BUFFER || argument->element != expectation->element ||
-             buffer_count(argument) < expectation->values.count))
-            return diag_error(diag, argument->span,
-                              "argument %zu cannot hold the %zu %s values that are expected of it",
-                              expectation->argument - 1, expectation->values.count,
-                              element_name(expectation->element));
+        if (!argument ||
+            (argument->kind == PARAMETER_BUFFER && argument->element == expectation->element &&
+             buffer_count(argument) >= expectation->values.count))
+            continue;
+        size_t position = expectation->argument - 1, count = expectation->values.count;
+        const char *type = element_name(expectation->element);
+        diag_error(diag, argument->span,
+                   "argument %zu cannot hold the %zu %s values that are expected of it", position,
+                   count, type);
+        return diag_help(diag, "--arg '%zu=%s[%zu]' makes it such a buffer", position, type, count);
     }
     return true;
 }

@@ -125,6 +125,17 @@ static bool load_or_reuse(Arena *arena, Input *input, Job *job, Diag *diag) {
     return true;
 }
 
+/* Ignoring one of these would look like a pass that changes nothing. */
+static bool check_pass_options(const Job *job, Diag *diag) {
+    if (job->loaded.unit || option_find(&job->options, "--against")) return true;
+    for (const OptionSpec *spec = pass_options; spec->name; spec++)
+        if (option_find(&job->options, spec->name))
+            return diag_error(diag, (Span){0},
+                              "%s is for wavesim's own lowering, which this program skips",
+                              spec->name);
+    return true;
+}
+
 bool job_load(Arena *arena, Input *input, size_t index, const Options *options, Job *job,
               Diag *diag) {
     const CaseEntry *entry = &input->entries.items[index];
@@ -156,7 +167,7 @@ bool job_load(Arena *arena, Input *input, size_t index, const Options *options, 
     if (kernel) request->kernel = kernel->value;
     job->test.launch.span = kernel && kernel->span.source ? kernel->span : header.kernel_span;
     return choose_mode(&job->options, &request->mode, diag) &&
-           load_or_reuse(arena, input, job, diag);
+           load_or_reuse(arena, input, job, diag) && check_pass_options(job, diag);
 }
 
 /* Returns the argument that a trial run overran, if it may grow, and the length it needs. */

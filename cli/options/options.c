@@ -3,6 +3,7 @@
 #include "isa/launch/element.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 enum { HELP_COLUMN = 26 };
 
@@ -24,12 +25,19 @@ static const OptionSpec *match(const OptionSpec *const *tables, const char *word
 static bool report_unknown(const OptionSpec *const *tables, const char *word, Span span,
                            Diag *diag) {
     Suggestion suggestion = {.word = arena_strndup(diag->arena, word, strcspn(word, "="))};
+    Text alike = {.arena = diag->arena};
     for (; *tables; tables++)
-        for (const OptionSpec *spec = *tables; spec->name; spec++)
-            suggestion_offer(&suggestion, spec->name);
+        for (const OptionSpec *spec = *tables; spec->name; spec++) {
+            /* Any short option is a letter or two from any other, which says nothing. */
+            if (spec->name[1] == '-') suggestion_offer(&suggestion, spec->name);
+            else if (strncasecmp(word, spec->name, 2) == 0)
+                text_printf(&alike, "%s'%s'", alike.length ? " or " : "", spec->name);
+        }
     diag_error(diag, span, "'%s' is not an option %s", suggestion.word,
                span.source ? "that a comment may hold" : "of this command");
-    return diag_suggest(diag, &suggestion);
+    diag_suggest(diag, &suggestion);
+    if (alike.length) diag_help(diag, "did you mean %s?", text_string(&alike));
+    return !span.source && diag_help(diag, "--help lists its options");
 }
 
 /* Slides and word processors turn -- into one of these. */
