@@ -28,8 +28,8 @@ typedef struct {
 
     Memory memory;
     uint64_t data_address, kernarg_address, packet_address;
-    uint64_t globals_address, got_address,
-        queue_address; /* 0 for what the program has no use for */
+    /* 0 for what the program has no use for. */
+    uint64_t globals_address, got_address, queue_address;
     uint32_t lds_symbols_address;
     uint32_t lds_bytes, scratch_bytes; /* for a work-group, and for a lane */
 

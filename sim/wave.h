@@ -26,8 +26,7 @@ typedef struct {
     uint32_t bytes;
 } Fault;
 
-/* Plain data: a copy of `dispatch_wave_bytes` bytes, of the VGPRs and of the scratch is a snapshot.
- */
+/* Plain data: a snapshot is a copy of `dispatch_wave_bytes` bytes, the VGPRs and the scratch. */
 typedef struct {
     const Dispatch *dispatch;
     uint32_t *vgpr;   /* register by register, lanes adjacent */

@@ -42,6 +42,10 @@ History races_new_history(Arena *arena, uint64_t size) {
 
 bool races_prepare(Checker *checker, Diag *diag) {
     const Dispatch *dispatch = checker->dispatch;
+    if (dispatch->program->code.count > 1 << KIND_SHIFT)
+        return diag_error(diag, dispatch->launch->span,
+                          "the program is over --check's limit of %d instructions and labels",
+                          1 << KIND_SHIFT);
     checker->histories = NEW_ARRAY(checker->arena, History, dispatch->memory.count);
     uint64_t watched = 0;
     for (size_t i = 0; i < dispatch->memory.count; i++) {
@@ -103,8 +107,7 @@ static void work_out(Visit *visit, Cell cell) {
     if (kind == KIND_STORE) cell.store = visit->stamp;
     else {
         Stamp last = cell.shared[0], kept = cell.shared[1];
-        /* Another group's access stays a rival for good, and one of our own only until a barrier.
-         */
+        /* Another group's access stays a rival for good; our own, only until a barrier. */
         bool keeps = is_concurrent(visit, kept) && (!is_concurrent(visit, last) ||
                                                     stamp_phase(kept) != stamp_phase(visit->stamp));
         if (!keeps && (is_concurrent(visit, last) || stamp_kind(last) != kind))

@@ -117,8 +117,8 @@ static void split_apertures(MemoryAccess *access) {
     FOR_LANES(lane, access->lanes) {
         uint64_t aperture = access->addresses[lane] & ~(uint64_t)UINT32_MAX;
         if (aperture != SHARED_APERTURE && aperture != PRIVATE_APERTURE) continue;
-        *(aperture == SHARED_APERTURE ? &access->lds_lanes : &access->scratch_lanes) |= UINT64_C(1)
-                                                                                        << lane;
+        if (aperture == SHARED_APERTURE) access->lds_lanes |= UINT64_C(1) << lane;
+        else access->scratch_lanes |= UINT64_C(1) << lane;
         access->addresses[lane] -= aperture;
     }
     if (access->lanes)

@@ -100,6 +100,7 @@ static void choose_handler(const Decoder *decoder, Decoded *op) {
     if (!handler) handler = engine_lanes_handler(instruction->opcode);
     if (!handler) handler = engine_special_handler(instruction->opcode);
     if (!handler) handler = engine_crossing_handler(instruction->opcode);
+    if (!handler && info->flags & INDEXES_REGISTERS) handler = engine_run_indexed;
     op->run = handler ? handler : engine_access_handler(instruction);
     if (!is_indexed) return;
     op->inner = op->run;

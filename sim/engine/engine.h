@@ -135,7 +135,8 @@ const Decoded *engine_run_lanes(Wave *wave, const Decoded *op);
 /* crossing.c */
 /* Moves a source between lanes, and returns the lanes that still write. */
 uint64_t engine_apply_dpp(const Wave *wave, const Modifiers *modifiers, uint32_t *lanes);
-/* Runs a movrel, or else `inner`, on the registers that M0 leads to. */
+
+/* indexing.c: runs a movrel, or else `inner`, on the registers that M0 leads to. */
 const Decoded *engine_run_indexed(Wave *wave, const Decoded *op);
 
 /* address.c */

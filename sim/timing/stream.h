@@ -1,5 +1,4 @@
-/* Timing the path that one wave took, alone on its SIMD with all lanes live. Nothing is executed.
- */
+/* Times the path that one wave took, alone on its SIMD with all lanes live. Nothing runs. */
 #pragma once
 
 #include "isa/instruction.h"

@@ -5,7 +5,7 @@
 enum { MAX_LDS_BANKS = 64, MAX_ACCESS_LINES = 4 * MAX_WAVE_SIZE };
 
 /* Scratch is timed as global memory from here up, with a dword of each lane side by side. */
-#define SCRATCH_BASE (UINT64_C(1) << 52)
+#define TIMED_SCRATCH_BASE (UINT64_C(1) << 52)
 
 Cache cache_new(Arena *arena, const Machine *machine, int32_t kib, int32_t latency) {
     uint32_t sets = (uint32_t)((int64_t)kib * 1024 / machine->line_bytes / CACHE_WAYS);
@@ -121,7 +121,7 @@ static void coalesce(const Machine *machine, const MemoryAccess *access, unsigne
         for (uint64_t byte = 0; byte < access->bytes; byte += 4) {
             uint64_t row = (access->addresses[lane] + byte) / 4;
             uint64_t address =
-                SCRATCH_BASE + ((uint64_t)scratch_id << 32) + 4 * (row * wave_size + lane);
+                TIMED_SCRATCH_BASE + ((uint64_t)scratch_id << 32) + 4 * (row * wave_size + lane);
             add_line(lines, address >> shift);
         }
 }

@@ -44,8 +44,7 @@ static StepTiming timing_at(const Unit *unit, unsigned index, Cycle cycle) {
                         .simd = (uint16_t)(unit->first_simd + index / MAX_SIMD_SLOTS)};
 }
 
-/* Moves on to the wave's next instruction that takes an issue slot. False if the wave has stopped.
- */
+/* Moves on to the next instruction that takes an issue slot. False if the wave has stopped. */
 static bool find_next_op(Chip *chip, Unit *unit, unsigned index) {
     WaveSlot *slot = unit->slots[index];
     Lookahead *lookahead = &slot->lookahead;

@@ -198,8 +198,7 @@ static void build_valu(Builder *builder) {
     write_valu_results(builder);
 }
 
-/* The hardware registers are in the sequencer, so it lets the SALU run dry before it touches one.
- */
+/* The hardware registers are in the sequencer, which lets the SALU run dry before using one. */
 static void wait_for_hardware_register(Builder *builder) {
     const Machine *machine = builder->machine;
     bool sets = strstr(builder->info->name, "s_setreg");

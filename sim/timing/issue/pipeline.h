@@ -15,8 +15,7 @@ typedef struct {
     Cycle cycles[HISTORY_LENGTH];
 } History;
 
-/* RDNA3's queue in front of an ALU. It is in order, so a wave that waits in it holds up the rest.
- */
+/* RDNA3's queue in front of an ALU. It is in order, so a wave waiting in it holds up the rest. */
 typedef struct {
     Cycle next_start;
     History reads; /* when each instruction had read its operands */

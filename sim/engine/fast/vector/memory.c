@@ -66,8 +66,7 @@ ALWAYS_INLINE bool find_window(const Wave *wave, const Decoded *op, AddressForm 
     return true;
 }
 
-/* Lane 0's place, if the live lanes are `step` bytes apart and even the others would be in bounds.
- */
+/* Lane 0's place, if the live lanes are `step` bytes apart and every lane would be in bounds. */
 ALWAYS_INLINE uint8_t *find_progression(const Window *window, uint32_t step, unsigned size) {
     uint32_t lowest = (uint32_t)__builtin_ctzll(window->exec),
              first = window->low[lowest] - step * lowest, offset = first + window->bias;
