@@ -67,14 +67,29 @@ static void start_field(Text *text, const char *name) {
 }
 
 static void add_operand(Text *text, const OpcodeInfo *info, Slot slot) {
-    static const char *const types[] = {
-        [TYPE_U16] = "u16",        [TYPE_I16] = "i16",        [TYPE_F16] = "f16",
-        [TYPE_U32] = "u32",        [TYPE_I32] = "i32",        [TYPE_F32] = "f32",
-        [TYPE_U64] = "u64",        [TYPE_I64] = "i64",        [TYPE_F64] = "f64",
-        [TYPE_OLD32] = "u32",      [TYPE_OLD64] = "u64",      [TYPE_MASK] = "lane mask",
-        [TYPE_V2U16] = "2 x u16",  [TYPE_V2I16] = "2 x i16",  [TYPE_V2F16] = "2 x f16",
-        [TYPE_HALVES] = "2 x f16", [TYPE_MIX] = "f32 or f16", [TYPE_B128] = "4 x u32",
-        [TYPE_LABEL] = "label"};
+    static const char *const types[] = {[TYPE_U16] = "u16",
+                                        [TYPE_I16] = "i16",
+                                        [TYPE_F16] = "f16",
+                                        [TYPE_U32] = "u32",
+                                        [TYPE_I32] = "i32",
+                                        [TYPE_F32] = "f32",
+                                        [TYPE_U64] = "u64",
+                                        [TYPE_I64] = "i64",
+                                        [TYPE_F64] = "f64",
+                                        [TYPE_OLD32] = "u32",
+                                        [TYPE_OLD64] = "u64",
+                                        [TYPE_MASK] = "lane mask",
+                                        [TYPE_V2U16] = "2 x u16",
+                                        [TYPE_V2I16] = "2 x i16",
+                                        [TYPE_V2F16] = "2 x f16",
+                                        [TYPE_HALVES] = "2 x f16",
+                                        [TYPE_MIX] = "f32 or f16",
+                                        [TYPE_B128] = "4 x u32",
+                                        [TYPE_LABEL] = "label",
+                                        [TYPE_IMM] = "u16 constant",
+                                        [TYPE_SIMM] = "i16 constant",
+                                        [TYPE_WAITCNT] = "vmcnt(N), lgkmcnt(N) or both",
+                                        [TYPE_HWREG] = "hwreg(NAME, FIRST, BITS)"};
     static const char *const roles[] = {[SRC_ADDRESS] = "address",
                                         [SRC_DATA] = "data",
                                         [SRC_BASE] = "base",
@@ -90,14 +105,17 @@ static void add_operand(Text *text, const OpcodeInfo *info, Slot slot) {
         text_printf(text, " (%cGPR%s)", slot.allowed & ALLOW_VGPR ? 'V' : 'S', plural(slot.dwords));
 }
 
-static void add_meaning(Text *text, const OpcodeInfo *info) {
+static void add_meaning(Text *text, const OpcodeInfo *info, const Target *target) {
     static const char *const atomics[] = {
         "",
 #define ATOMIC_OP(name, result) #result,
 #include "isa/opcodes/atomics.def"
     };
     if (!info->access) {
-        text_printf(text, "%s%s", info->is_expression && info->dst[0] ? "d = " : "", info->meaning);
+        if (info->is_expression && info->flags & WRITES_EXEC)
+            text_add(text, target->cmpx_writes_mask ? "d = exec &= " : "exec &= ");
+        else if (info->is_expression && info->dst[0]) text_add(text, "d = ");
+        text_add(text, info->meaning);
         if (type_is_packed(info->dst[0])) text_add(text, ", in each half");
         return;
     }
@@ -110,6 +128,11 @@ static void add_meaning(Text *text, const OpcodeInfo *info) {
     if (info->flags & (LOW_HALF | HIGH_HALF))
         text_printf(text, ", using the VGPR's %s half", info->flags & LOW_HALF ? "low" : "high");
     if (info->atomic) text_printf(text, ": new = %s", atomics[info->atomic]);
+    if (info->flags & RETURNS) text_add(text, "; d = old");
+    else if (info->atomic && info->format != FORMAT_DS)
+        text_add(text, info->format == FORMAT_BUFFER
+                           ? "; with glc, data = old"
+                           : "; with glc, d = old, and else there is no d");
 }
 
 static void add_implicit(Text *text, const char *field, bool exec, bool vcc, bool scc, bool m0) {
@@ -130,14 +153,16 @@ static void explain(Text *text, Opcode opcode, const Target *target) {
         add_operand(text, info, syntax.slots[i]);
     }
     start_field(text, "meaning");
-    add_meaning(text, info);
+    add_meaning(text, info, target);
     if (flags & C_IS_DST) text_add(text, ", where c is the old d");
     if (flags & SATURATES) text_add(text, "; with clamp, it saturates");
     add_implicit(text, "reads", flags & READS_EXEC, flags & READS_VCC, flags & READS_SCC,
                  flags & READS_M0);
     add_implicit(text, "writes", flags & WRITES_EXEC, false, flags & WRITES_SCC, flags & WRITES_M0);
     start_field(text, "encoding");
-    text_add(text, format_names[info->format]);
+    bool is_only_long = info->format != FORMAT_VOP3P && format_is_valu(info->format) &&
+                        !encoding_has_e32(opcode, target);
+    text_add(text, format_names[is_only_long ? FORMAT_VOP3 : info->format]);
     for (TargetId id = 0; id < TARGET_COUNT; id++) {
         start_field(text, target_get(id)->name);
         text_add(text, target_in(target_get(id), info->targets)
@@ -161,12 +186,16 @@ static const char *bare_mnemonic(Arena *arena, const char *given) {
 
 static bool look_up(Text *text, const Target *wanted, const char *name, Diag *diag) {
     static const TargetId order[] = {TARGET_GFX1030, TARGET_GFX1100, TARGET_GFX900};
-    for (size_t i = 0; i < TARGET_COUNT; i++) {
-        const Target *target = wanted ? wanted : target_get(order[i]);
+    for (size_t i = !wanted; i <= TARGET_COUNT; i++) {
+        const Target *target = i ? target_get(order[i - 1]) : wanted;
         Map names = opcode_names(text->arena, target);
         int64_t opcode = map_get_index(&names, name, strlen(name));
         if (opcode < 0) continue;
-        explain(text, (Opcode)opcode, target);
+        bool wanted_has_it = wanted && target_in(wanted, opcode_info((Opcode)opcode)->targets);
+        if (wanted && !wanted_has_it)
+            return diag_error(diag, (Span){0}, "%s has no instruction '%s', but %s has",
+                              wanted->name, name, target->name);
+        explain(text, (Opcode)opcode, wanted ? wanted : target);
         return true;
     }
     Suggestion suggestion = {.word = name};

@@ -20,8 +20,10 @@ static bool read_mode(JsonFile file, const cJSON *root, Mode *mode) {
     return mode->target;
 }
 
+/* As in our own output, null is no gap. */
 static bool read_gap(JsonFile file, const cJSON *node, int64_t *gap) {
     uint64_t value = 0;
+    if (cJSON_IsNull(node)) node = NULL;
     if (!json_read_count(file, node, 0, UINT32_MAX, &value)) return false;
     *gap = node ? (int64_t)value : NO_GAP;
     return true;
