@@ -175,7 +175,7 @@ static Operand as_encoded(Operand operand, OperandType type) {
 static unsigned count_different(const Instruction *instruction, Mode mode, bool with_sgprs) {
     Operand seen[2 * MAX_SOURCES];
     unsigned count = 0;
-    for (const Instruction *half = instruction; half; half = with_sgprs ? NULL : half->dual) {
+    for (const Instruction *half = instruction; half; half = half->dual) {
         const OpcodeInfo *info = instruction_info(half);
         for (unsigned i = 0; i < MAX_SOURCES; i++) {
             Operand source = half->src[i];
@@ -198,7 +198,9 @@ unsigned encoding_constant_bus_uses(const Instruction *instruction, Mode mode) {
 }
 
 unsigned encoding_constant_bus_limit(const Instruction *instruction, Mode mode) {
-    if (instruction->opcode == OP_v_writelane_b32) return 2; /* the lane number has its own path */
+    /* A lane number in M0 has a path of its own. */
+    if (instruction->opcode == OP_v_writelane_b32 && operand_is_sgpr(instruction->src[1], REG_M0))
+        return 2;
     return opcode_has(instruction->opcode, ONE_SCALAR_SOURCE) ? 1 : mode.target->constant_bus_limit;
 }
 

@@ -113,9 +113,9 @@ static bool check_pair(Validator *v) {
             v, "each half of a VOPD pair needs a VGPR as its second source, and no modifiers");
     if (x->dst[0].index % 2 == y->dst[0].index % 2)
         return reject(v, "one destination of a VOPD pair must be even, and the other odd");
-    for (unsigned i = 0; i < 2; i++)
+    for (unsigned i = 0; i < 3; i++)
         if (x->src[i].kind == OPERAND_VGPR && y->src[i].kind == OPERAND_VGPR &&
-            x->src[i].index % 4 == y->src[i].index % 4)
+            (x->src[i].index - y->src[i].index) % (i < 2 ? 4 : 2) == 0)
             return reject(
                 v, "source %u of each half of a VOPD pair must be in a different VGPR bank", i + 1);
     return true;
@@ -193,6 +193,11 @@ static bool check_memory(Validator *v) {
     if (!encoding_offset_fits(info->format, target, offset))
         return reject(v, "the offset %lld does not fit this instruction on %s", (long long)offset,
                       target->name);
+    if (info->format == FORMAT_SMEM && instruction->dst[0].index >= REG_M0 &&
+        instruction->dst[0].index < FIRST_VIRTUAL && instruction->dst[0].index != REG_NULL)
+        return reject(v, "a scalar load cannot write M0 or EXEC");
+    if ((info->format == FORMAT_BUFFER || info->flags & DESCRIPTOR) && !has_base)
+        return reject(v, "a buffer's descriptor must be four SGPRs");
     if (info->format == FORMAT_BUFFER) {
         if (address.dwords != instruction->modifiers.offen + instruction->modifiers.idxen)
             return reject(

@@ -1,7 +1,7 @@
 #include "isa/launch/kernel.h"
 
 static const DescriptorFieldInfo fields[DESCRIPTOR_FIELD_COUNT] = {
-#define FIELD(name, targets, initial) {".amdhsa_" #name, targets, initial},
+#define FIELD(name, targets, initial, most) {".amdhsa_" #name, targets, initial, most},
 #include "isa/launch/descriptor.def"
 };
 

@@ -5,7 +5,7 @@
 
 // clang-format off
 typedef enum {
-#define FIELD(name, targets, initial) AMDHSA_##name,
+#define FIELD(name, ...) AMDHSA_##name,
 #include "isa/launch/descriptor.def"
     DESCRIPTOR_FIELD_COUNT
 } DescriptorField;
@@ -14,7 +14,7 @@ typedef enum {
 typedef struct {
     const char *name;
     unsigned targets;
-    uint32_t initial;
+    uint32_t initial, most;
 } DescriptorFieldInfo;
 
 const DescriptorFieldInfo *descriptor_field(DescriptorField field);

@@ -123,9 +123,9 @@ static void print_data(Text *text, const Program *program, Section section) {
 }
 
 static void print_descriptor(Text *text, const Kernel *kernel, Mode mode) {
-    text_printf(text,
-                "\n    .section .rodata,\"a\",@progbits\n    .p2align 6\n    .amdhsa_kernel %s\n",
-                kernel->name);
+    text_add(text, "\n    .section .rodata,\"a\",@progbits\n    .p2align 6\n    .amdhsa_kernel ");
+    print_symbol(text, kernel->name);
+    text_add_char(text, '\n');
     for (DescriptorField field = 0; field < DESCRIPTOR_FIELD_COUNT; field++) {
         const DescriptorFieldInfo *info = descriptor_field(field);
         uint32_t value =
@@ -203,10 +203,14 @@ static void print_metadata(Text *text, const Program *program) {
 }
 
 static void print_kernel_header(Text *text, const Program *program, uint32_t label) {
-    VEC_FOR(kernel, &program->kernels)
-        if (kernel->entry == label && !kernel->is_snippet)
-            text_printf(text, "\n    .globl %s\n    .p2align 8\n    .type %s,@function\n",
-                        kernel->name, kernel->name);
+    VEC_FOR(kernel, &program->kernels) {
+        if (kernel->entry != label || kernel->is_snippet) continue;
+        text_add(text, "\n    .globl ");
+        print_symbol(text, kernel->name);
+        text_add(text, "\n    .p2align 8\n    .type ");
+        print_symbol(text, kernel->name);
+        text_add(text, ",@function\n");
+    }
 }
 
 const Source *print_program(Arena *arena, Program *program, const char *name) {

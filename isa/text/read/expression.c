@@ -7,11 +7,12 @@
 
 enum { MAX_EXPRESSION_NESTING = 256 };
 
-typedef struct {
+struct Equate {
     const char *text;
     int64_t value;
     bool is_known; /* else it names something defined later, and is read again when needed */
-} Equate;
+    bool is_being_read;
+};
 
 /* The GNU assembler's precedence, which is not C's. Longer signs come first. */
 typedef struct {
@@ -21,19 +22,24 @@ typedef struct {
 } Operator;
 
 static const Operator operators[] = {
-    {"||", 'o', 1}, {"&&", 'a', 2}, {"==", '=', 3}, {"!=", '!', 3}, {"<=", '[', 3}, {">=", ']', 3},
-    {"<<", 'l', 6}, {">>", 'r', 6}, {"<", '<', 3},  {">", '>', 3},  {"+", '+', 4},  {"-", '-', 4},
-    {"|", '|', 5},  {"&", '&', 5},  {"^", '^', 5},  {"*", '*', 6},  {"/", '/', 6},  {"%", '%', 6},
+    {"||", 'o', 1}, {"&&", 'a', 2}, {"==", '=', 3}, {"!=", '!', 3}, {"<>", '!', 3},
+    {"<=", '[', 3}, {">=", ']', 3}, {"<<", 'l', 6}, {">>", 'r', 6}, {"<", '<', 3},
+    {">", '>', 3},  {"+", '+', 4},  {"-", '-', 4},  {"|", '|', 5},  {"&", '&', 5},
+    {"^", '^', 5},  {"*", '*', 6},  {"/", '/', 6},  {"%", '%', 6},
 };
 
 static bool scan_binary(Reader *reader, int tightest, int64_t *value);
 
 static bool scan_number(Reader *reader, int64_t *value) {
     const char *start = reader->at;
-    bool is_binary = *start == '0' && tolower((unsigned char)start[1]) == 'b';
+    bool is_binary = *start == '0' && tolower((unsigned char)start[1]) == 'b' &&
+                     isdigit((unsigned char)start[2]);
     char *end;
     errno = 0;
     *value = (int64_t)strtoull(is_binary ? start + 2 : start, &end, is_binary ? 2 : 0);
+    /* C's suffixes mean nothing. */
+    end += tolower((unsigned char)*end) == 'u';
+    end += MIN(strspn(end, "lL"), 2);
     reader->at = end;
     if (errno) return scan_error(reader, start, "this number does not fit in 64 bits");
     return !is_word_character(*end) || scan_error(reader, start, "this is not an integer");
@@ -67,25 +73,39 @@ static bool scan_call(Reader *reader, Word name, int64_t *value) {
 static bool scan_name_value(Reader *reader, Word name, int64_t *value) {
     Equate *equate = map_get(&reader->equates, name.start, name.length);
     if (reader->may_defer && !(equate && equate->is_known)) return reader->is_deferred = true;
+    int shown = (int)MIN(name.length, 80);
     if (!equate)
-        return scan_error(reader, name.start, "expected a number, but '%.*s' has no value",
-                          (int)MIN(name.length, 80), name.start);
+        return scan_error(reader, name.start, "expected a number, but '%.*s' has no value", shown,
+                          name.start);
+    if (equate->is_being_read)
+        return scan_error(reader, name.start, "'%.*s' is defined in terms of itself", shown,
+                          name.start);
     if (!equate->is_known) {
         const char *after = reader->at;
         reader->at = equate->text;
-        if (!scan_binary(reader, 0, &equate->value)) return false;
+        equate->is_being_read = true;
+        equate->is_known = scan_binary(reader, 0, &equate->value);
+        equate->is_being_read = false;
+        if (!equate->is_known) return false;
         reader->at = after;
-        equate->is_known = true;
     }
     *value = equate->value;
     return true;
 }
 
-/* primary = number | name | name "(" arguments ")" | "(" expression ")" | unary-sign primary */
+/* primary = number | character | name | name "(" arguments ")" | "(" expression ")" | unary-sign
+ * primary */
 bool scan_primary(Reader *reader, int64_t *value) {
     char first = scan_peek(reader);
     *value = 0;
     if (isdigit((unsigned char)first)) return scan_number(reader, value);
+    char character;
+    size_t length = character_constant(reader->at, &character);
+    if (length) {
+        *value = (unsigned char)character;
+        reader->at += length;
+        return true;
+    }
     Word name = scan_name(reader);
     if (!name.length && (!first || !strchr("(-+~!", first)))
         return scan_expected(reader, "a number");
@@ -175,12 +195,47 @@ bool scan_integer_if_known(Reader *reader, int64_t *value, bool *is_known) {
     return valid;
 }
 
+static Equate *set_equate(Reader *reader, Word name, Equate equate) {
+    void **slot = map_slot(reader->arena, &reader->equates, name.start, name.length);
+    if (!*slot) *slot = NEW(reader->arena, Equate);
+    return memcpy(*slot, &equate, sizeof equate);
+}
+
 bool read_equate(Reader *reader, Word name) {
     Equate equate = {.text = reader->at};
     if (!scan_integer_if_known(reader, &equate.value, &equate.is_known)) return false;
-    *map_slot(reader->arena, &reader->equates, name.start, name.length) =
-        arena_copy(reader->arena, &equate, sizeof equate);
+    set_equate(reader, name, equate);
     return true;
+}
+
+bool read_set(Reader *reader) {
+    Word name = scan_name(reader);
+    return name.length ? scan_expect(reader, ',') && read_equate(reader, name)
+                       : scan_expected(reader, "a name");
+}
+
+static Equate *predefine(Reader *reader, const char *name, int64_t value) {
+    return set_equate(reader, (Word){name, strlen(name)},
+                      (Equate){.text = "", .value = value, .is_known = true});
+}
+
+/* A target's name ends in its minor version and its stepping, a hex digit each. */
+void define_version_names(Reader *reader) {
+    const Target *target = reader->mode.target;
+    long digits = strtol(target->name + strlen(target->name) - 2, NULL, 16);
+    predefine(reader, ".amdgcn.gfx_generation_number", target->generation);
+    predefine(reader, ".amdgcn.gfx_generation_minor", digits / 16);
+    predefine(reader, ".amdgcn.gfx_generation_stepping", digits % 16);
+}
+
+void define_register_counts(Reader *reader) {
+    reader->next_free[0] = predefine(reader, ".amdgcn.next_free_sgpr", 0);
+    reader->next_free[1] = predefine(reader, ".amdgcn.next_free_vgpr", 0);
+}
+
+void count_registers(Reader *reader, Operand registers) {
+    Equate *count = reader->next_free[registers.kind == OPERAND_VGPR];
+    if (count) count->value = MAX(count->value, registers.index + registers.dwords);
 }
 
 const char *equate_text(const Reader *reader, Word name) {

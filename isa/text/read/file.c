@@ -1,42 +1,12 @@
 /* An assembly file, line by line. */
+#include "isa/text/read/macros/expansion.h"
 #include "isa/text/read/reader.h"
 
 #include <stdlib.h>
 
-/* Comments become spaces, so that every offset stays as it is in the source. */
-static char *blank_comments(Arena *arena, const Source *source, Diag *diag) {
-    char *text = arena_strndup(arena, source->text, source->length);
-    bool at_line_start = true;
-    for (char *at = text; *at;) {
-        size_t length = 0;
-        if (*at == ';' || (at[0] == '/' && at[1] == '/') || (*at == '#' && at_line_start))
-            length = strcspn(at, "\n");
-        else if (at[0] == '/' && at[1] == '*') {
-            const char *end = strstr(at + 2, "*/");
-            if (!end) {
-                diag_error(diag, span_at(source, (size_t)(at - text), 2),
-                           "this comment never ends");
-                return NULL;
-            }
-            length = (size_t)(end - at) + 2;
-        } else if (*at == '\'' && at[1 + strcspn(at + 1, "'\n")] == '\'') {
-            at += 1 + strcspn(at + 1, "'");
-        } else if (*at == '"') {
-            for (at++; *at && *at != '"' && *at != '\n'; at++) at += at[0] == '\\' && at[1];
-        }
-        if (!length && *at) {
-            at_line_start =
-                *at == '\n' || *at == ':' || (at_line_start && (*at == ' ' || *at == '\t'));
-            at++;
-        }
-        for (; length; length--, at++)
-            if (*at != '\n') *at = ' ';
-    }
-    return text;
-}
-
 static bool find_declared_target(Reader *reader, Mode *mode) {
     const char *directive = strstr(reader->text, ".amdgcn_target");
+    if (!directive) directive = strstr(reader->text, ".amd_amdgpu_isa");
     const char *name = directive ? strstr(directive, "gfx") : NULL;
     if (!name || name > directive + strcspn(directive, "\n")) return true;
     size_t length = strcspn(name, "\":+\n");
@@ -54,7 +24,11 @@ static bool find_declared_target(Reader *reader, Mode *mode) {
 static bool find_declared_wave_size(Reader *reader, Mode *mode) {
     static const char directive[] = ".amdhsa_wavefront_size32";
     for (const char *at = reader->text; (at = strstr(at, directive)); at++) {
-        unsigned declared = strtol(at + strlen(directive), NULL, 0) ? 32 : 64;
+        const char *value = at + strlen(directive) + strspn(at + strlen(directive), " \t");
+        char *end;
+        unsigned declared = strtol(value, &end, 0) ? 32 : 64;
+        /* An expression is checked when it has a value. */
+        if (!isdigit((unsigned char)*value) || !strchr("\n", end[strspn(end, " \t")])) continue;
         if (mode->wave_size && mode->wave_size != declared)
             return scan_error(reader, at,
                               "this kernel is for %u-lane waves, so it cannot run on %u lanes",
@@ -62,32 +36,6 @@ static bool find_declared_wave_size(Reader *reader, Mode *mode) {
         mode->wave_size = declared;
     }
     return true;
-}
-
-/* The printer's comments: "; source: FILE" once, and "; [LINE:COLUMN role #construct]" after an
- * instruction. Any other comment is passed over. */
-static void read_annotation(Reader *reader) {
-    static const char file_mark[] = "; source: ";
-    const char *line = reader->source->text + (reader->at - reader->text);
-    const char *comment = line + strcspn(line, ";\n");
-    if (string_starts_with(comment, file_mark) && comment == line) {
-        const char *name = comment + strlen(file_mark);
-        reader->origin_file = source_from_string(
-            reader->arena, arena_strndup(reader->arena, name, strcspn(name, "\n")), "");
-    }
-    if (!reader->origin_file) return;
-    reader->origin = (Origin){0};
-    if (!string_starts_with(comment, "; [")) return;
-    char *at;
-    uint32_t source_line = (uint32_t)strtoul(comment + 3, &at, 10);
-    if (*at != ':') return;
-    reader->origin.span =
-        (Span){reader->origin_file, source_line, (uint16_t)strtoul(at + 1, &at, 10), 1};
-    if (*at++ != ' ') return;
-    size_t length = strcspn(at, " ]\n");
-    reader->origin.role = role_find(at, length);
-    if (string_starts_with(at + length, " #"))
-        reader->origin.construct = (uint32_t)strtoul(at + length + 2, NULL, 10);
 }
 
 bool define_label(Reader *reader, Word name) {
@@ -114,6 +62,7 @@ static bool read_line(Reader *reader) {
     Word word;
     if (pasted_accept_line(reader, &word)) return !word.length || define_label(reader, word);
     while (!scan_at_line_end(reader)) {
+        reader->statement = reader->at;
         word = scan_name(reader);
         if (!word.length) return scan_expected(reader, "a label, a directive or an instruction");
         if (scan_accept(reader, ':')) {
@@ -124,7 +73,7 @@ static bool read_line(Reader *reader) {
               : word.start[0] == '.'   ? read_directive(reader, word)
                                        : read_instruction(reader, word)))
             return false;
-        return scan_at_line_end(reader) || scan_expected(reader, "the end of the line");
+        return scan_expect_line_end(reader);
     }
     return true;
 }
@@ -158,12 +107,22 @@ static void resolve_aliases(Reader *reader) {
             if (source->kind == OPERAND_SYMBOL) source->index = originals[source->index];
 }
 
+static bool report_undefined(Reader *reader, const Symbol *missing) {
+    enum { MOST_CANDIDATES = 10000 };
+    const Program *program = reader->program;
+    Suggestion suggestion = {.word = missing->name};
+    for (size_t i = 1; i < MIN(program->symbols.count, MOST_CANDIDATES); i++)
+        if (program->symbols.items[i].section != SECTION_UNDEFINED)
+            suggestion_offer(&suggestion, program->symbols.items[i].name);
+    diag_error(reader->diag, missing->first_use, "'%s' is not defined", missing->name);
+    return diag_suggest(reader->diag, &suggestion);
+}
+
 static bool check_symbols(Reader *reader) {
     Program *program = reader->program;
     resolve_aliases(reader);
     VEC_FOR(symbol, &program->symbols)
-        if (symbol->section == SECTION_UNDEFINED)
-            return diag_error(reader->diag, symbol->first_use, "'%s' is not defined", symbol->name);
+        if (symbol->section == SECTION_UNDEFINED) return report_undefined(reader, symbol);
     VEC_FOR(kernel, &program->kernels) {
         const Symbol *entry = &program->symbols.items[kernel->entry];
         if (entry->section != SECTION_TEXT)
@@ -175,54 +134,75 @@ static bool check_symbols(Reader *reader) {
     return diag_error(reader->diag, span_of_file(reader->source), "there are no instructions");
 }
 
+static bool start_program(Reader *reader) {
+    if (!mode_complete(&reader->mode, span_of_file(reader->source), reader->diag)) return false;
+    reader->at = reader->text;
+    reader->section = reader->previous_section = SECTION_TEXT;
+    reader->mnemonics = opcode_names(reader->arena, reader->mode.target);
+    reader->program = NEW(reader->arena, Program);
+    *reader->program = (Program){.mode = reader->mode, .assembly = reader->source};
+    return true;
+}
+
+static Program *read_program(Reader *reader) {
+    if (!find_declared_target(reader, &reader->mode) ||
+        !find_declared_wave_size(reader, &reader->mode) || !start_program(reader))
+        return NULL;
+    Program *program = reader->program;
+    define_version_names(reader);
+    define_register_counts(reader);
+    VEC_RESERVE(reader->arena, &program->code, reader->source->line_starts.count + 1);
+    Word start = {reader->text, 0}; /* a label with no name, where a snippet starts */
+    define_label(reader, start);
+    for (reader->line = 1; *reader->at; scan_next_line(reader))
+        if (!read_line(reader)) return NULL;
+    if (!program->kernels.count) add_snippet(reader, scan_symbol(reader, start));
+    return read_late_fields(reader) && read_metadata(reader) && pasted_label_branches(reader) &&
+                   check_symbols(reader) && program_validate(program, reader->diag)
+               ? program
+               : NULL;
+}
+
+/* A file may choose between several .amdgcn_target lines, so the request comes before them. */
+static Program *read_with_macros(Reader *reader) {
+    Mode mode = reader->mode;
+    if (!mode.target && !find_declared_target(reader, &mode)) return NULL;
+    if (!mode.target) mode.target = target_get(TARGET_GFX1030);
+    Expansion expansion;
+    if (!expansion_make(reader, mode.target, &expansion)) return NULL;
+    reader->source = expansion.expanded;
+    reader->text = expansion.expanded->text;
+    Program *program = read_program(reader);
+    if (program) expansion_set_origins(&expansion, program);
+    else expansion_relocate_error(&expansion, reader->diag);
+    return program;
+}
+
 Program *assembly_read(Arena *arena, const Source *source, Mode request, Diag *diag) {
     if (source->line_starts.count > MAX_ASSEMBLY_LINES) {
         diag_error(diag, span_of_file(source), "the assembly is longer than the limit of %d lines",
                    MAX_ASSEMBLY_LINES);
         return NULL;
     }
-    Reader reader = {
-        .arena = arena, .diag = diag, .source = source, .section = SECTION_TEXT, .mode = request};
-    reader.at = reader.text = blank_comments(arena, source, diag);
-    if (!reader.text || !find_declared_target(&reader, &reader.mode) ||
-        !find_declared_wave_size(&reader, &reader.mode) ||
-        !mode_complete(&reader.mode, span_of_file(source), diag))
-        return NULL;
-    Program *program = reader.program = NEW(arena, Program);
-    *program = (Program){.mode = reader.mode, .assembly = source};
-    reader.mnemonics = opcode_names(arena, reader.mode.target);
-    VEC_RESERVE(arena, &program->code, source->line_starts.count + 1);
-    Word start = {reader.text, 0}; /* a label with no name, where a snippet starts */
-    define_label(&reader, start);
-    for (reader.line = 1; *reader.at; reader.line++) {
-        if (!read_line(&reader)) return NULL;
-        scan_accept(&reader, '\n');
-    }
-    if (!program->kernels.count) add_snippet(&reader, scan_symbol(&reader, start));
-    return read_late_fields(&reader) && pasted_label_branches(&reader) && check_symbols(&reader) &&
-                   program_validate(program, diag)
-               ? program
-               : NULL;
+    Reader reader = {.arena = arena, .diag = diag, .source = source, .mode = request};
+    bool joined_lines = false;
+    reader.text = blank_comments(arena, source, &joined_lines, diag);
+    if (!reader.text) return NULL;
+    return joined_lines || expansion_is_needed(reader.text) ? read_with_macros(&reader)
+                                                            : read_program(&reader);
 }
 
 Program *assembly_read_listing(Arena *arena, const Source *source, Mode request, Diag *diag) {
-    Reader reader = {.arena = arena,
-                     .diag = diag,
-                     .source = source,
-                     .section = SECTION_TEXT,
-                     .mode = request,
-                     .is_listing = true};
-    reader.at = reader.text = blank_comments(arena, source, diag);
-    if (!reader.text || !mode_complete(&reader.mode, span_of_file(source), diag)) return NULL;
-    Program *program = reader.program = NEW(arena, Program);
-    *program = (Program){.mode = reader.mode, .assembly = source};
-    reader.mnemonics = opcode_names(arena, reader.mode.target);
-    for (reader.line = 1; *reader.at; reader.line++) {
+    Reader reader = {
+        .arena = arena, .diag = diag, .source = source, .mode = request, .is_listing = true};
+    reader.text = blank_comments(arena, source, &(bool){false}, diag);
+    if (!reader.text || !start_program(&reader)) return NULL;
+    for (reader.line = 1; *reader.at; scan_next_line(&reader)) {
         Word word = scan_word(&reader);
+        reader.statement = word.start;
         if (!(word.length ? read_instruction(&reader, word)
                           : scan_expected(&reader, "an instruction")))
             return NULL;
-        scan_accept(&reader, '\n');
     }
-    return program_validate(program, diag) ? program : NULL;
+    return program_validate(reader.program, diag) ? reader.program : NULL;
 }

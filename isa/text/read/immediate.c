@@ -3,12 +3,16 @@
 #include "isa/text/names.h"
 #include "isa/text/read/reader.h"
 
-#include <ctype.h>
+/* Whether an expression comes next, rather than one of the operand's own words. */
+static bool is_at_number(Reader *reader) {
+    Word word = scan_word(reader);
+    reader->at = word.start;
+    return word.length ? equate_text(reader, word) != NULL : !scan_at_line_end(reader);
+}
 
 bool read_named(Reader *reader, const NamedValue *names, int64_t most, const char *what,
                 int64_t *value) {
-    if (most >= 0 && isdigit((unsigned char)scan_peek(reader)))
-        return scan_integer_in(reader, 0, most, value);
+    if (most >= 0 && is_at_number(reader)) return scan_integer_in(reader, 0, most, value);
     for (; names->name; names++)
         if (scan_accept_word(reader, names->name)) {
             *value = names->value;
@@ -20,8 +24,8 @@ bool read_named(Reader *reader, const NamedValue *names, int64_t most, const cha
 /* counts = number | (counter "(" number ")" ("&" | ",")?)+ */
 static bool read_wait_counts(Reader *reader, int64_t *value) {
     WaitCounts counts = {NO_WAIT, NO_WAIT, NO_WAIT};
-    if (isdigit((unsigned char)scan_peek(reader))) {
-        if (!scan_integer_in(reader, 0, UINT16_MAX, value)) return false;
+    if (is_at_number(reader)) {
+        if (!scan_integer_in(reader, INT16_MIN, UINT16_MAX, value)) return false;
         counts = wait_counts_decode((uint64_t)*value, reader->mode.target);
     } else do {
             uint8_t *counter = scan_accept_word(reader, "vmcnt")     ? &counts.vm
@@ -58,7 +62,7 @@ static bool read_hardware_register(Reader *reader, int64_t *value) {
 
 /* delay = number | field "(" name ")" ("|" field "(" name ")")* */
 static bool read_delay(Reader *reader, int64_t *value) {
-    if (isdigit((unsigned char)scan_peek(reader))) return scan_integer_in(reader, 0, 0x7ff, value);
+    if (is_at_number(reader)) return scan_integer_in(reader, 0, 0x7ff, value);
     do {
         int shift = scan_accept_word(reader, "instid0")    ? 0
                     : scan_accept_word(reader, "instskip") ? 4
@@ -91,7 +95,7 @@ static bool read_dependency_counts(Reader *reader, int64_t *value) {
                                         {"depctr_vm_vsrc", 0x1c},   {"depctr_hold_cnt", 0x80},
                                         {"depctr_va_ssrc", 0x100},  {"depctr_va_sdst", 0xe00},
                                         {"depctr_va_vdst", 0xf000}, {0}};
-    if (scan_peek(reader) != 'd') {
+    if (is_at_number(reader)) {
         bool valid = scan_integer_in(reader, INT16_MIN, UINT16_MAX, value);
         *value &= UINT16_MAX;
         return valid;

@@ -2,16 +2,19 @@
 #include "isa/text/names.h"
 #include "isa/text/read/reader.h"
 
-#include <ctype.h>
-
-enum { LONGEST_MNEMONIC = 63 };
-
 static bool report_unknown(Reader *reader, Word mnemonic, const char *name) {
     for (TargetId id = 0; id < TARGET_COUNT; id++) {
         Map names = opcode_names(reader->arena, target_get(id));
-        if (map_get_index(&names, name, strlen(name)) < 0) continue;
+        int64_t opcode = map_get_index(&names, name, strlen(name));
+        if (opcode < 0) continue;
         scan_error(reader, mnemonic.start, "%s has no instruction '%s'", reader->mode.target->name,
                    name);
+        if (target_in(reader->mode.target, opcode_info((Opcode)opcode)->targets)) {
+            Text own = {.arena = reader->arena};
+            opcode_add_name(&own, (Opcode)opcode, reader->mode.target);
+            return diag_help(reader->diag, "that is %s's name for %s; write that, or use --target",
+                             target_get(id)->name, text_string(&own));
+        }
         return diag_help(reader->diag, "%s has it; choose the target with --target",
                          target_get(id)->name);
     }
@@ -27,61 +30,79 @@ static bool read_mnemonic(Reader *reader, Word mnemonic, Instruction *instructio
                                           {"_e64_dpp", FORM_DPP},
                                           {"_dpp", FORM_DPP},
                                           {"_sdwa", FORM_SDWA}};
-    char name[LONGEST_MNEMONIC + 1] = "";
-    for (size_t i = 0; i < MIN(mnemonic.length, LONGEST_MNEMONIC); i++)
-        name[i] = (char)tolower((unsigned char)mnemonic.start[i]);
+    LowerCase lower = word_in_lower_case(mnemonic);
+    char *name = lower.text;
+    if (string_starts_with(name, "v_dual_")) {
+        instruction->form = FORM_DUAL;
+        memmove(name + 2, name + 7, strlen(name + 7) + 1);
+    }
     instruction->modifiers.is_e64_dpp = string_ends_with(name, "_e64_dpp");
     for (size_t i = 0; i < COUNT_OF(suffixes) && name[0] == 'v' && !instruction->form; i++)
         if (string_ends_with(name, suffixes[i].name)) {
             instruction->form = (uint8_t)suffixes[i].value;
             name[strlen(name) - strlen(suffixes[i].name)] = '\0';
         }
-    if (string_starts_with(name, "v_dual_")) {
-        instruction->form = FORM_DUAL;
-        memmove(name + 2, name + 7, strlen(name + 7) + 1);
-    }
     int64_t opcode = map_get_index(&reader->mnemonics, name, strlen(name));
     if (opcode < 0) return report_unknown(reader, mnemonic, name);
     instruction->opcode = (uint16_t)opcode;
     return true;
 }
 
-static unsigned count_operands(const char *at) {
+/* A comma may also stand before a modifier, and at the end. */
+static bool is_at_operand(Reader *reader) {
+    Word word = scan_word(reader);
+    reader->at = word.start;
+    return word.length ? !is_modifier_name(word) || equate_text(reader, word)
+                       : !scan_at_line_end(reader);
+}
+
+static unsigned count_operands(Reader *reader) {
+    const char *start = reader->at;
     unsigned count = 1;
-    for (int depth = 0; *at && *at != '\n' && !string_starts_with(at, "::"); at++) {
-        depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
-        count += *at == ',' && depth == 0;
+    for (int depth = 0; !scan_at_line_end(reader) && !string_starts_with(reader->at, "::");) {
+        char next = *reader->at;
+        reader->at += MAX(character_constant(reader->at, &(char){0}), 1);
+        depth += (next == '(' || next == '[') - (next == ')' || next == ']');
+        count += next == ',' && depth == 0 && is_at_operand(reader);
     }
+    reader->at = start;
     return count;
 }
 
 /* The assembler lets a short encoding leave out its VCC, and a scalar load its offset. */
-static bool may_be_left_out(const Instruction *instruction, Slot slot) {
-    Format format = instruction_info(instruction)->format;
-    if (format == FORMAT_SMEM) return !slot.is_dst && slot.position == SRC_EXTRA;
-    return slot.type == TYPE_MASK && (format == FORMAT_VOPC || format == FORMAT_VOP2) &&
+static bool may_be_left_out(const Reader *reader, const Instruction *instruction, Slot slot) {
+    if (instruction_info(instruction)->format == FORMAT_SMEM)
+        return !slot.is_dst && slot.position == SRC_EXTRA;
+    return slot.type == TYPE_MASK && encoding_has_e32(instruction->opcode, reader->mode.target) &&
            instruction->form != FORM_E64;
 }
 
+static bool report_count(Reader *reader, const Instruction *instruction, const char *problem,
+                         unsigned count) {
+    Text name = {.arena = reader->arena};
+    opcode_add_name(&name, instruction->opcode, reader->mode.target);
+    scan_error(reader, reader->at, "too %s operands: this instruction takes %u", problem, count);
+    return diag_help(reader->diag, "'wavesim isa %s' lists them", text_string(&name));
+}
+
 static bool read_operands(Reader *reader, Instruction *instruction) {
-    unsigned written = count_operands(reader->at);
+    unsigned written = count_operands(reader);
     Syntax syntax = encoding_syntax(instruction->opcode, reader->mode, true);
     if (written < syntax.count) syntax = encoding_syntax(instruction->opcode, reader->mode, false);
     unsigned optional = 0;
     for (unsigned i = 0; i < syntax.count; i++)
-        optional += may_be_left_out(instruction, syntax.slots[i]);
+        optional += may_be_left_out(reader, instruction, syntax.slots[i]);
     bool is_first = true;
     for (unsigned i = 0; i < syntax.count; i++) {
         Slot slot = syntax.slots[i];
         Operand *operand =
             slot.is_dst ? &instruction->dst[slot.position] : &instruction->src[slot.position];
-        if (written + optional == syntax.count && may_be_left_out(instruction, slot)) {
+        if (written + optional == syntax.count && may_be_left_out(reader, instruction, slot)) {
             *operand = slot.type == TYPE_MASK ? sgpr(REG_VCC, slot.dwords) : constant(0);
             continue;
         }
-        if (scan_at_line_end(reader))
-            return scan_error(reader, reader->at, "too few operands: this instruction takes %u",
-                              syntax.count);
+        if (!is_at_operand(reader) && (!is_first || scan_at_line_end(reader)))
+            return report_count(reader, instruction, "few", syntax.count);
         if ((!is_first && !scan_expect(reader, ',')) || !read_operand(reader, slot, operand))
             return false;
         is_first = false;
@@ -93,9 +114,8 @@ static bool read_operands(Reader *reader, Instruction *instruction) {
             instruction->modifiers.op_sel |= slot.is_dst ? OP_SEL_DST : 1 << slot.position;
     }
     if (opcode_has(instruction->opcode, C_IS_DST)) instruction->src[2] = instruction->dst[0];
-    return scan_peek(reader) != ',' ||
-           scan_error(reader, reader->at, "too many operands: this instruction takes %u",
-                      syntax.count);
+    return !scan_accept(reader, ',') || !is_at_operand(reader) ||
+           report_count(reader, instruction, "many", syntax.count);
 }
 
 static bool read_second_half(Reader *reader, Instruction *first) {

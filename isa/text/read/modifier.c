@@ -20,7 +20,6 @@ static bool read_dpp_control(Reader *reader, Word name, Modifiers *modifiers) {
     uint32_t bits;
     unsigned count;
     int64_t amount = 0;
-    modifiers->row_mask = modifiers->bank_mask = 15;
     if (word_is(name, "quad_perm")) {
         if (!scan_expect(reader, ':') || !read_list(reader, 2, 4, 4, &bits, &count)) return false;
         modifiers->dpp_control = (uint16_t)bits;
@@ -45,6 +44,13 @@ static bool is_dpp_control(Word name) {
     for (const NamedDppControl *named = named_dpp_controls; named->name; named++)
         if (word_is(name, named->name)) return true;
     return word_is(name, "quad_perm") || word_is(name, "dpp8");
+}
+
+bool is_modifier_name(Word name) {
+    if (name.length > 1 && isdigit((unsigned char)name.start[1])) return false; /* a register */
+    for (const NamedModifier *named = named_modifiers; named->name; named++)
+        if (word_is(name, named->name)) return true;
+    return is_dpp_control(name);
 }
 
 static bool read_argument(Reader *reader, int64_t least, int64_t most, int64_t *value) {
@@ -134,44 +140,76 @@ static bool read_value(Reader *reader, const Instruction *instruction, const Nam
     }
 }
 
-static bool suits(const Instruction *instruction, const NamedModifier *named) {
+static bool suits(const Instruction *instruction, const NamedModifier *named,
+                  const Target *target) {
     const OpcodeInfo *info = instruction_info(instruction);
     if (!(named->formats >> info->format & 1) || instruction->form == FORM_DUAL) return false;
+    if (named->field == offsetof(Modifiers, dlc)) return target->generation >= 10;
     if (info->format == FORMAT_DS)
         return (named->shape == SHAPE_OFFSET) == !(info->flags & TWO_ADDRESSES);
     return !named->form || named->form == instruction->form ||
            (named->form == FORM_SDWA && instruction->form == FORM_ANY);
 }
 
+/* `given` has a bit for the offset of each field of Modifiers that the text has set. */
+static bool is_given(uint64_t given, size_t field) {
+    _Static_assert(sizeof(Modifiers) <= 64, "the offsets are bits of a word");
+    return given >> field & 1;
+}
+
+static bool give(Reader *reader, Word name, size_t field, uint64_t *given) {
+    if (is_given(*given, field))
+        return scan_error(reader, name.start, "this repeats or contradicts an earlier modifier");
+    *given |= UINT64_C(1) << field;
+    return true;
+}
+
+static bool read_modifier(Reader *reader, Instruction *instruction, uint64_t *given) {
+    Modifiers *modifiers = &instruction->modifiers;
+    Word name = scan_word(reader);
+    if (!name.length) return scan_expect_line_end(reader);
+    if (format_is_valu(instruction_info(instruction)->format) && is_dpp_control(name) &&
+        instruction->form <= FORM_DPP) {
+        instruction->form = FORM_DPP;
+        return give(reader, name, offsetof(Modifiers, dpp_control), given) &&
+               read_dpp_control(reader, name, modifiers);
+    }
+    const NamedModifier *named = named_modifiers;
+    while (named->name &&
+           !(word_is(name, named->name) && suits(instruction, named, reader->mode.target)))
+        named++;
+    if (!named->name)
+        return scan_error(reader, name.start,
+                          "'%.*s' is not a supported modifier of this instruction",
+                          (int)name.length, name.start);
+    int64_t value = 0;
+    if (!give(reader, name, named->field, given) || !read_value(reader, instruction, named, &value))
+        return false;
+    if (named->form) instruction->form = (uint8_t)named->form;
+    if (named->shape == SHAPE_OFFSET) modifiers->offset = (int32_t)value;
+    /* For historical reasons, bound_ctrl:0 and bound_ctrl:1 both set the bit. */
+    else ((uint8_t *)modifiers)[named->field] = word_is(name, "bound_ctrl") ? 1 : (uint8_t)value;
+    return true;
+}
+
+static bool complete_dpp(Reader *reader, Modifiers *modifiers, uint64_t given) {
+    bool has_rows = is_given(given, offsetof(Modifiers, row_mask)),
+         has_banks = is_given(given, offsetof(Modifiers, bank_mask));
+    if (!has_rows) modifiers->row_mask = 15;
+    if (!has_banks) modifiers->bank_mask = 15;
+    if (modifiers->dpp_control == DPP_EIGHT && (has_rows || has_banks || modifiers->bound_ctrl))
+        return scan_error(reader, reader->statement,
+                          "dpp8 takes no row_mask, bank_mask or bound_ctrl");
+    return is_given(given, offsetof(Modifiers, dpp_control)) ||
+           scan_expected(reader, "a DPP control, such as row_shr:1");
+}
+
 bool read_modifiers(Reader *reader, Instruction *instruction) {
     Modifiers *modifiers = &instruction->modifiers;
-    bool has_control = false, has_unused = false;
-    while (!scan_at_line_end(reader)) {
-        Word name = scan_word(reader);
-        if (!name.length) return scan_expected(reader, "the end of the line");
-        if (format_is_valu(instruction_info(instruction)->format) && is_dpp_control(name) &&
-            instruction->form <= FORM_DPP) {
-            instruction->form = FORM_DPP;
-            has_control = true;
-            if (!read_dpp_control(reader, name, modifiers)) return false;
-            continue;
-        }
-        const NamedModifier *named = named_modifiers;
-        while (named->name && !(word_is(name, named->name) && suits(instruction, named))) named++;
-        if (!named->name)
-            return scan_error(reader, name.start,
-                              "'%.*s' is not a supported modifier of this instruction",
-                              (int)name.length, name.start);
-        int64_t value = 0;
-        if (!read_value(reader, instruction, named, &value)) return false;
-        if (named->form) instruction->form = (uint8_t)named->form;
-        has_unused |= named->shape == SHAPE_UNUSED;
-        if (named->shape == SHAPE_OFFSET) modifiers->offset = (int32_t)value;
-        /* For historical reasons, bound_ctrl:0 and bound_ctrl:1 both set the bit. */
-        else
-            ((uint8_t *)modifiers)[named->field] = word_is(name, "bound_ctrl") ? 1 : (uint8_t)value;
-    }
-    if (modifiers->dst_sel && !has_unused) modifiers->dst_unused = UNUSED_PRESERVE;
-    return instruction->form != FORM_DPP || has_control ||
-           scan_expected(reader, "a DPP control, such as row_shr:1");
+    uint64_t given = 0;
+    for (; !scan_at_line_end(reader); scan_accept(reader, ','))
+        if (!read_modifier(reader, instruction, &given)) return false;
+    if (modifiers->dst_sel && !is_given(given, offsetof(Modifiers, dst_unused)))
+        modifiers->dst_unused = UNUSED_PRESERVE;
+    return instruction->form != FORM_DPP || complete_dpp(reader, modifiers, given);
 }

@@ -4,6 +4,7 @@
 #include "isa/text/read/reader.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdlib.h>
 #include <strings.h>
 
@@ -16,12 +17,12 @@ bool read_register(Reader *reader, Operand *operand) {
     char file = (char)tolower((unsigned char)*word.start);
     reader->half = 0;
     if (file == 'v' && word.length > 3 && word.start[word.length - 2] == '.' &&
-        strchr("lh", word.start[word.length - 1]) &&
+        strchr("lhLH", word.start[word.length - 1]) &&
         strspn(word.start + 1, "0123456789") == word.length - 3) {
         if (reader->mode.target->generation < 11)
             return scan_error(reader, word.start, "%s has no names for the halves of a VGPR",
                               reader->mode.target->name);
-        reader->half = word.start[word.length - 1];
+        reader->half = (char)tolower((unsigned char)word.start[word.length - 1]);
         word.length -= 2;
     }
     bool is_numbered = word.length > 1 && strspn(word.start + 1, "0123456789") == word.length - 1;
@@ -52,6 +53,7 @@ bool read_register(Reader *reader, Operand *operand) {
         return scan_error(reader, word.start, "the last %cGPR on %s is %c%u", toupper(file),
                           reader->mode.target->name, file, count - 1);
     *operand = (file == 'v' ? vgpr : sgpr)((uint32_t)first, (unsigned)(last - first + 1));
+    count_registers(reader, *operand);
     return true;
 }
 
@@ -69,22 +71,26 @@ bool assembly_read_register(const char *name, Mode mode, Operand *registers) {
     return valid;
 }
 
-static bool starts_float(const char *at) {
-    at += *at == '-' || *at == '+';
-    size_t digits = strspn(at, "0123456789");
-    return digits && (at[digits] == '.' || tolower((unsigned char)at[digits]) == 'e');
+/* As the assembler, this lets a number be rounded, but not to infinity or into the denormals. */
+static bool is_in_range(double number, uint64_t bits, unsigned width) {
+    if (width == 64) return isfinite(number);
+    double rounded = width == 16 ? half_from_bits((uint16_t)bits) : float_from_bits((uint32_t)bits);
+    return isfinite(rounded) &&
+           (rounded == number || fabs(rounded) >= (width == 16 ? 0x1p-14 : 0x1p-126));
 }
 
 static bool read_float(Reader *reader, OperandType type, Operand *operand) {
     const char *start = reader->at;
-    char *end;
-    double number = strtod(start, &end);
-    reader->at = end;
+    double number;
+    if (!scan_float(reader, &number)) return false;
     unsigned width = encoding_float_width(type, reader->mode.wave_size);
     if (type_is_16_bit(type) && !encoding_inline_float(float_bits((float)number), 32)) width = 16;
     *operand = constant(width == 16   ? half_bits(number)
                         : width == 32 ? float_bits((float)number)
                                       : double_bits(number));
+    if (!is_in_range(number, operand->value, width))
+        return scan_error(reader, start, "this number is out of the range of a %u-bit float",
+                          width);
     if (width < 64 || encoding_inline_float(operand->value, width)) return true;
     operand->value &= ~(uint64_t)UINT32_MAX; /* a literal is the high half of a double */
     return type == TYPE_F64 ||
@@ -123,8 +129,14 @@ static bool read_relocation(Reader *reader, Word name, Operand *operand) {
     }
     if (*reader->at == '@')
         return scan_error(reader, reader->at, "this kind of relocation is not supported");
+    LowerCase lower = word_in_lower_case(name);
+    if (string_in_list(lower.text, "vccz execz src_vccz src_execz lds_direct xnack_mask") ||
+        string_starts_with(lower.text, "ttmp"))
+        return scan_error(reader, name.start, "the register '%s' is not supported", lower.text);
     reader->at = name.start;
-    return scan_expected(reader, "a register or a constant");
+    scan_expected(reader, "a register or a constant");
+    return diag_help(reader->diag, "a constant's name must be set above its use, and a label needs "
+                                   "a relocation such as @rel32@lo");
 }
 
 /* distance = "(" label "-" label ")" ("&4294967295" | ">>32"), as in a long branch */
@@ -157,19 +169,16 @@ static bool accept_named_constant(Reader *reader, OperandType type, Operand *ope
     return false;
 }
 
-static bool read_number(Reader *reader, OperandType type, bool in_bars, Operand *operand) {
-    scan_peek(reader);
-    return starts_float(reader->at) ? read_float(reader, type, operand)
-                                    : read_integer(reader, type, in_bars, operand);
-}
-
 static bool read_plain_operand(Reader *reader, OperandType type, bool in_bars, Operand *operand) {
+    if (scan_at_float(reader)) return read_float(reader, type, operand);
     if (!read_register(reader, operand)) return false;
     if (operand->kind != OPERAND_NONE || scan_accept_word(reader, "off") ||
         accept_named_constant(reader, type, operand) || accept_distance(reader, operand))
         return true;
     if (scan_accept_call(reader, "lit")) {
-        if (!read_number(reader, type, false, operand)) return false;
+        if (!(scan_at_float(reader) ? read_float(reader, type, operand)
+                                    : read_integer(reader, type, false, operand)))
+            return false;
         if (type == TYPE_F64 && operand->value <= UINT32_MAX) operand->value <<= 32;
         operand->is_literal = true;
         return scan_expect(reader, ')');
@@ -184,7 +193,7 @@ static bool read_plain_operand(Reader *reader, OperandType type, bool in_bars, O
     if (name.length && (*reader->at == '@' || !equate_text(reader, name)))
         return read_relocation(reader, name, operand);
     reader->at = start;
-    return read_number(reader, type, in_bars, operand);
+    return read_integer(reader, type, in_bars, operand);
 }
 
 /* operand = "-" magnitude | "neg(" magnitude ")" | "sext(" plain ")" | magnitude
@@ -195,7 +204,7 @@ bool read_operand(Reader *reader, Slot slot, Operand *operand) {
     const char *start = reader->at;
     bool minus = scan_accept(reader, '-');
     Word next = scan_word(reader);
-    minus &= next.length ? !equate_text(reader, next) : *next.start == '|';
+    minus &= next.length ? *next.start != '.' && !equate_text(reader, next) : *next.start == '|';
     reader->at = minus ? next.start : start;
     bool sext_call = scan_accept_call(reader, "sext"), neg_call = scan_accept_call(reader, "neg"),
          abs_call = scan_accept_call(reader, "abs"), bars = scan_accept(reader, '|');

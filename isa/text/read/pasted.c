@@ -3,8 +3,6 @@
 
 #include <stdlib.h>
 
-#define HEX_DIGITS "0123456789abcdefABCDEF"
-
 enum { WIDEST_GAP = 4096 };
 
 static bool line_holds(const char *line, size_t length, const char *text) {

@@ -8,11 +8,12 @@ enum { MAX_KERNARG_BYTES = 1 << 20 };
 
 typedef struct {
     Reader *reader;
+    uint32_t first_line;
     yaml_document_t document;
 } Metadata;
 
 static bool reject(Metadata *m, yaml_mark_t mark, const char *problem) {
-    Span span = {m->reader->source, m->reader->line + (uint32_t)mark.line,
+    Span span = {m->reader->source, m->first_line + (uint32_t)mark.line,
                  (uint16_t)MIN(mark.column + 1, UINT16_MAX), 1};
     return diag_error(m->reader->diag, span, "in the metadata: %s", problem);
 }
@@ -86,8 +87,8 @@ static bool read_kernel(Metadata *m, const yaml_node_t *node, Kernel *kernel) {
     kernel->has_metadata = true;
     kernel->needs_whole_groups =
         string_in_list(text_of(member(m, node, ".uniform_work_group_size")), "1 true");
-    const yaml_node_t *parameter;
-    for (ptrdiff_t i = 0; (parameter = item(m, member(m, node, ".args"), i)); i++)
+    const yaml_node_t *parameters = member(m, node, ".args"), *parameter;
+    for (ptrdiff_t i = 0; (parameter = item(m, parameters, i)); i++)
         if (!read_parameter(m, parameter, kernel)) return false;
     for (ptrdiff_t axis = 0; axis < 3; axis++)
         if (!read_number(m, item(m, member(m, node, ".reqd_workgroup_size"), axis), MAX_GROUP_SIZE,
@@ -102,30 +103,31 @@ static bool read_kernels(Metadata *m) {
                           member(m, yaml_document_get_root_node(&m->document), "amdhsa.kernels"),
                       *node;
     for (ptrdiff_t i = 0; (node = item(m, kernels, i)); i++) {
-        const char *name = text_of(member(m, node, ".name"));
-        Kernel *described = NULL;
-        VEC_FOR(kernel, &m->reader->program->kernels)
-            if (string_equal(kernel->name, name)) described = kernel;
-        if (!described)
+        /* The descriptor's symbol is the kernel's, with ".kd". The name is the source's. */
+        const char *name = text_of(member(m, node, ".symbol"));
+        size_t length = strlen(name);
+        if (string_ends_with(name, ".kd")) length -= strlen(".kd");
+        else length = strlen(name = text_of(member(m, node, ".name")));
+        int64_t index = map_get_index(&m->reader->kernels, name, length);
+        if (index < 0)
             return reject(m, node->start_mark,
-                          arena_printf(m->reader->arena,
-                                       "'%s' has no .amdhsa_kernel descriptor above", name));
-        if (!read_kernel(m, node, described)) return false;
+                          arena_printf(m->reader->arena, "'%.*s' has no .amdhsa_kernel descriptor",
+                                       (int)length, name));
+        if (!read_kernel(m, node, &m->reader->program->kernels.items[index])) return false;
     }
     return true;
 }
 
-bool read_metadata(Reader *reader, const char *end) {
-    while (end > reader->at && end[-1] != '\n') end--;
-    Metadata metadata = {.reader = reader};
+static bool read_block(Reader *reader, MetadataBlock block) {
+    Metadata metadata = {.reader = reader, .first_line = block.line};
     yaml_mark_t place = {0};
-    const char *problem = yaml_check_limits(reader->at, (size_t)(end - reader->at), &place);
+    const char *problem = yaml_check_limits(block.text.start, block.text.length, &place);
     if (problem) return reject(&metadata, place, problem);
     yaml_parser_t parser;
     if (!yaml_parser_initialize(&parser))
         return reject(&metadata, (yaml_mark_t){0}, "out of memory");
-    yaml_parser_set_input_string(&parser, (const unsigned char *)reader->at,
-                                 (size_t)(end - reader->at));
+    yaml_parser_set_input_string(&parser, (const unsigned char *)block.text.start,
+                                 block.text.length);
     bool valid = yaml_parser_load(&parser, &metadata.document);
     if (valid) {
         valid = read_kernels(&metadata);
@@ -134,4 +136,10 @@ bool read_metadata(Reader *reader, const char *end) {
         reject(&metadata, parser.problem_mark, parser.problem ? parser.problem : "not valid YAML");
     yaml_parser_delete(&parser);
     return valid;
+}
+
+bool read_metadata(Reader *reader) {
+    VEC_FOR(block, &reader->metadata)
+        if (!read_block(reader, *block)) return false;
+    return true;
 }

@@ -11,14 +11,20 @@ SectionBytes *section_bytes(Program *program, Section section) {
 /* Adds `count` copies of the bytes. */
 static bool add_data(Reader *reader, const void *bytes, uint64_t size, uint64_t count) {
     SectionBytes *data = section_bytes(reader->program, reader->section);
-    if (reader->section == SECTION_TEXT)
-        return scan_error(reader, reader->at, "data among the instructions is not supported");
+    if (reader->section == SECTION_TEXT) {
+        scan_error(reader, reader->statement, "data among the instructions is not supported");
+        return diag_help(reader->diag, "put it after .rodata, or write the instruction by name");
+    }
     if (size && count > (MAX_DATA_BYTES - data->count) / size)
-        return scan_error(reader, reader->at, "the data is larger than the limit of %d MiB",
+        return scan_error(reader, reader->statement, "the data is larger than the limit of %d MiB",
                           MAX_DATA_BYTES >> 20);
     VEC_RESERVE(reader->arena, data, data->count + size * count);
-    for (; size && count; count--, data->count += size)
-        memcpy(data->items + data->count, bytes, size);
+    uint64_t total = size * count;
+    uint8_t *first = data->items + data->count;
+    memcpy(first, bytes, MIN(size, total));
+    for (uint64_t done = size; done < total; done *= 2)
+        memcpy(first + done, first, MIN(done, total - done));
+    data->count += total;
     return true;
 }
 
@@ -51,27 +57,46 @@ static bool read_numbers(Reader *reader, unsigned size) {
     return true;
 }
 
+static bool read_floats(Reader *reader, unsigned size) {
+    do {
+        double number;
+        if (!scan_float(reader, &number)) return false;
+        uint64_t bits = size == 4 ? float_bits((float)number) : double_bits(number);
+        if (!add_data(reader, &bits, size, 1)) return false;
+    } while (scan_accept(reader, ','));
+    return true;
+}
+
 static bool read_text(Reader *reader, unsigned terminator_size) {
-    Text contents = {.arena = reader->arena};
-    return scan_string(reader, &contents) &&
-           add_data(reader, text_string(&contents), contents.length + terminator_size, 1);
-}
-
-static bool align(Reader *reader, uint64_t alignment) {
-    size_t size = section_bytes(reader->program, reader->section)->count;
-    return reader->section == SECTION_TEXT ||
-           add_data(reader, "", 1, align_up(size, MAX(alignment, 1)) - size);
-}
-
-static bool read_alignment(Reader *reader, unsigned is_power) {
-    int64_t value;
-    if (!scan_integer_in(reader, 0, is_power ? 16 : 65536, &value)) return false;
-    scan_to_line_end(reader);
-    return align(reader, is_power ? UINT64_C(1) << value : (uint64_t)value);
+    do {
+        Text contents = {.arena = reader->arena};
+        if (!scan_string(reader, &contents) ||
+            !add_data(reader, text_string(&contents), contents.length + terminator_size, 1))
+            return false;
+    } while (scan_accept(reader, ','));
+    return true;
 }
 
 static bool read_optional(Reader *reader, int64_t least, int64_t most, int64_t *value) {
-    return !scan_accept(reader, ',') || scan_integer_in(reader, least, most, value);
+    return !scan_accept(reader, ',') || scan_peek(reader) == ',' ||
+           scan_integer_in(reader, least, most, value);
+}
+
+static uint64_t gap_to(const Reader *reader, uint64_t alignment) {
+    size_t size = section_bytes(reader->program, reader->section)->count;
+    return align_up(size, MAX(alignment, 1)) - size;
+}
+
+/* alignment ("," filling? ("," longest-gap)?)? */
+static bool read_alignment(Reader *reader, unsigned is_power) {
+    int64_t value, filling = 0, longest = INT64_MAX;
+    if (!scan_integer_in(reader, 0, is_power ? 16 : 65536, &value) ||
+        !read_optional(reader, INT32_MIN, UINT32_MAX, &filling) ||
+        !read_optional(reader, 1, INT64_MAX, &longest))
+        return false;
+    uint64_t gap = gap_to(reader, is_power ? UINT64_C(1) << value : (uint64_t)value);
+    return reader->section == SECTION_TEXT || gap > (uint64_t)longest ||
+           add_data(reader, &filling, 1, gap);
 }
 
 /* Whether what is put in the text here could be reached only by a jump. */
@@ -111,8 +136,8 @@ static bool read_common(Reader *reader, unsigned section) {
         valid = define_label(reader, name);
         program->lds_bytes = (uint32_t)MIN(program->lds_bytes + size, 2 * MAX_LDS_BYTES);
     } else
-        valid = align(reader, (uint64_t)alignment) && define_label(reader, name) &&
-                add_data(reader, "", 1, (uint64_t)size);
+        valid = add_data(reader, "", 1, gap_to(reader, (uint64_t)alignment)) &&
+                define_label(reader, name) && add_data(reader, "", 1, (uint64_t)size);
     reader->section = before;
     return valid;
 }
@@ -127,15 +152,19 @@ bool read_data_directive(Reader *reader, Word directive, const char *name) {
         {".short .hword .2byte", read_numbers, 2},
         {".long .int .4byte", read_numbers, 4},
         {".quad .8byte", read_numbers, 8},
+        {".float .single", read_floats, 4},
+        {".double", read_floats, 8},
         {".ascii", read_text, 0},
         {".asciz .string", read_text, 1},
-        {".p2align .p2alignl", read_alignment, true},
+        {".p2align", read_alignment, true},
         {".align .balign", read_alignment, false},
         {".zero .space .skip", read_fill, false},
         {".fill", read_fill, true},
         {".comm .lcomm", read_common, SECTION_GLOBALS},
         {".amdgpu_lds", read_common, SECTION_LDS},
     };
+    /* It fills with dwords, which compilers want only after the code. */
+    if (reader->section == SECTION_TEXT && string_equal(name, ".p2alignl")) name = ".p2align";
     for (size_t i = 0; i < COUNT_OF(directives); i++)
         if (string_in_list(name, directives[i].names) &&
             (reader->section != SECTION_UNDEFINED || directives[i].read == read_common))
