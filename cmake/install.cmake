@@ -34,6 +34,7 @@ set(CPACK_PACKAGE_CONTACT "The wavesim project" CACHE STRING "The maintainer tha
 set(CPACK_PACKAGE_DESCRIPTION "wavesim lowers OpenCL C to AMDGPU code, runs that or a compiler's code with
 real EXEC, VCC and SCC, shows which lanes are live and why, and tests the
 code against the meaning of its source.")
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR})
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
