@@ -27,6 +27,17 @@ uint get_sub_group_size(void) {
 }
 int sub_group_elect(void) { return get_sub_group_local_id() == ctz(__builtin_amdgcn_read_exec()); }
 
+/* The lanes that sub_group_shuffle_xor, _up and _down read. Past the wave's end, a lane's own. */
+uint __lane_xor(uint mask) { return get_sub_group_local_id() ^ mask; }
+uint __lane_up(uint delta) {
+    uint lane = get_sub_group_local_id();
+    return delta <= lane ? lane - delta : lane;
+}
+uint __lane_down(uint delta) {
+    uint lane = get_sub_group_local_id();
+    return (ulong)lane + delta < get_sub_group_size() ? lane + delta : lane;
+}
+
 /* convert_float with _rtz, _rtp or _rtn: the bits that do not fit are dropped first. */
 float __ulong_to_float(ulong x, bool rounds_up) {
     int dropped = max(40 - (int)clz(x), 0);

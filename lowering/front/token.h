@@ -36,10 +36,14 @@ typedef struct {
     bool has_single_constants; /* -cl-single-precision-constant */
 } Front;
 
+/* error.c */
 noreturn void front_error(Front *front, Span span, const char *format, ...) PRINTF_LIKE(3);
+/* `help` may be NULL. */
+noreturn void front_error_with_help(Front *front, Span span, const char *help, const char *format,
+                                    ...) PRINTF_LIKE(4);
 /* For what is OpenCL C, but outside our subset. `what` is a plural or a quoted name. */
 noreturn void front_refuse(Front *front, Span span, const char *what);
-/* After diag_error and diag_help. */
+/* Once the diagnostic has been filled in. */
 noreturn void front_stop(Front *front);
 
 static inline bool token_is(const Token *token, const char *text) {
@@ -50,5 +54,7 @@ static inline bool token_is(const Token *token, const char *text) {
 Tokens lex(Front *front, const Source *source);
 /* preprocess.c */
 Tokens preprocess(Front *front, const Source *source, const Strings *options);
+/* predefined.c: offers the names of OpenCL's own macros. */
+void predefined_suggest(Arena *arena, Suggestion *suggestion);
 /* parse.c: the value of an #if line's tokens. */
 bool parse_directive_condition(Front *front, const Token *tokens);

@@ -24,11 +24,15 @@ const Type *type_pointer_to(Arena *arena, const Type *base);
 const Type *type_array_of(Arena *arena, const Type *base, uint32_t length);
 /* What an array is made of, however many dimensions it has. */
 const Type *type_innermost(const Type *type);
+/* With the qualifiers that are set in `qualifiers` too. An array passes them to its elements. */
+const Type *type_qualified(Arena *arena, const Type *type, const Type *qualifiers);
 /* Without the outermost qualifiers. */
 const Type *type_unqualified(Arena *arena, const Type *type);
 /* Ignores qualifiers, but not the address spaces that pointers point into. */
 bool type_same(const Type *a, const Type *b);
 const char *type_name(Arena *arena, const Type *type);
+/* "an int", for a message. */
+const char *type_with_article(Arena *arena, const Type *type);
 const char *address_space_name(AddressSpace space);
 Element type_element(const Type *type);
 /* Address 0 is a good one in local and private memory, so there the null pointer is all ones. */
@@ -51,12 +55,10 @@ typedef struct {
     uint32_t number;    /* in Unit.variables */
     uint32_t slot;      /* among its function's variables */
     uint32_t alignment;
-    bool
-        is_in_memory; /* an array, in local or constant memory, volatile, or its address is taken */
-    uint32_t offset;  /* in the constant data */
-    /* Of a pointer: how often it is named, how often only to load, and whether it is loaded at all.
-     */
-    uint32_t mentions, loads;
+    /* It is an array, in local or constant memory, or volatile, or its address is taken. */
+    bool is_in_memory;
+    uint32_t offset;          /* in the constant data */
+    uint32_t mentions, loads; /* of a pointer: how often it is named, and how often to load */
 } Variable;
 
 typedef VEC(Variable *) Variables;
@@ -66,6 +68,7 @@ typedef struct {
     uint32_t first, end;
 } Assigned;
 
+/* Code tests for ranges of these, and indexes tables by them. */
 // clang-format off
 typedef enum {
     OPERATOR_ADD, OPERATOR_SUBTRACT, OPERATOR_MULTIPLY, OPERATOR_DIVIDE, OPERATOR_REMAINDER,
@@ -85,7 +88,7 @@ typedef enum { ROUND_TO_ZERO, ROUND_TO_EVEN, ROUND_UP, ROUND_DOWN } Rounding;
 
 typedef enum {
     EXPR_CONSTANT,    /* `bits`: an integer extended to 64 bits, or a float's 32 */
-    EXPR_VARIABLE,    /* an lvalue */
+    EXPR_VARIABLE,    /* an lvalue; a const one has its value as an operand, if that is known */
     EXPR_DEREFERENCE, /* an lvalue: *a */
     EXPR_ADDRESS,     /* &variable */
     EXPR_CAST,
@@ -117,6 +120,7 @@ struct Expr {
     uint16_t depth;
     uint8_t double_state; /* DoubleState */
     bool yields_old;      /* x++ rather than ++x */
+    bool is_counted;      /* in Variable.loads */
     Assigned assigned;
     union {
         struct {
@@ -214,9 +218,11 @@ typedef struct Unit {
 
 enum {
     MAX_NESTING = 1024,         /* of statements, parentheses, macros' arguments */
+    MAX_TYPE_DEPTH = 32,        /* pointers, dimensions and parentheses in one type */
     MAX_TREE_DEPTH = 2048,      /* with calls inlined */
     MAX_INLINED_SIZE = 3000000, /* nodes in the kernels, with calls inlined */
     MAX_TOKENS = 8000000,
+    MAX_KERNELS = 10000,
     MAX_INCLUDE_DEPTH = 64,
 };
 

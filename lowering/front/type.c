@@ -43,6 +43,18 @@ const Type *type_unqualified(Arena *arena, const Type *type) {
     return arena_copy(arena, &plain, sizeof plain);
 }
 
+const Type *type_qualified(Arena *arena, const Type *type, const Type *qualifiers) {
+    if (type->kind == C_ARRAY)
+        return type_array_of(arena, type_qualified(arena, type->base, qualifiers),
+                             type->size / type->base->size);
+    Type qualified = *type;
+    qualified.is_const |= qualifiers->is_const;
+    qualified.is_volatile |= qualifiers->is_volatile;
+    qualified.is_restrict |= qualifiers->is_restrict;
+    if (qualifiers->space != IN_PRIVATE) qualified.space = qualifiers->space;
+    return arena_copy(arena, &qualified, sizeof qualified);
+}
+
 bool type_same(const Type *a, const Type *b) {
     for (; a->base && b->base; a = a->base, b = b->base)
         if (a->kind != b->kind || a->size != b->size || a->base->space != b->base->space)
@@ -60,6 +72,14 @@ Element type_element(const Type *type) {
     return (Element)(2 * __builtin_ctz(type->size) + !type->is_signed);
 }
 
+static const char *array_name(Arena *arena, const Type *type) {
+    Text name = {.arena = arena};
+    text_add(&name, type_name(arena, type_innermost(type)));
+    for (; type->kind == C_ARRAY; type = type->base)
+        text_printf(&name, "[%u]", type->size / type->base->size);
+    return text_string(&name);
+}
+
 const char *type_name(Arena *arena, const Type *type) {
     switch (type->kind) {
     case C_VOID: return "void";
@@ -67,11 +87,14 @@ const char *type_name(Arena *arena, const Type *type) {
     case C_POINTER:
         return arena_printf(arena, "%s %s *", address_space_name(type->base->space),
                             type_name(arena, type->base));
-    case C_ARRAY:
-        return arena_printf(arena, "%s[%u]", type_name(arena, type->base),
-                            type->size / type->base->size);
+    case C_ARRAY: return array_name(arena, type);
     default: return element_name(type_element(type));
     }
+}
+
+const char *type_with_article(Arena *arena, const Type *type) {
+    const char *name = type_name(arena, type);
+    return arena_printf(arena, "%s %s", string_starts_with(name, "int") ? "an" : "a", name);
 }
 
 uint64_t type_null(const Type *pointer) {

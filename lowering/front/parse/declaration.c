@@ -1,6 +1,6 @@
 /* Variables, their initializers, and functions. */
 #include "base/bits.h"
-#include "lowering/front/parse/parser.h"
+#include "lowering/front/typing/typing.h"
 
 enum { MAX_CONSTANT_BYTES = 64 << 20, MAX_STRING_BYTES = 65535, MAX_PARAMETERS = 1024 };
 
@@ -22,6 +22,7 @@ static Variable *new_variable(Parser *p, const Declared *declared) {
 
 static void add_to_function(Parser *p, Function *function, Variable *variable) {
     variable->slot = (uint32_t)function->variables.count;
+    function->size++;
     VEC_PUSH(p->arena, &function->variables, variable);
 }
 
@@ -139,8 +140,12 @@ static void check_storage(Parser *p, const Declared *declared) {
     if (!p->function && space == IN_GLOBAL)
         front_refuse(p->front, declared->span, "variables in global memory");
     if (!p->function || declared->is_static)
-        front_error(p->front, declared->span,
-                    "a variable that outlives a call must be in constant memory");
+        front_error_with_help(
+            p->front, declared->span,
+            space == IN_LOCAL
+                ? "declare it in the kernel, or make it a parameter such as 'local int *p'"
+                : "write 'constant' before its type or, if it changes, pass it in a buffer",
+            "a variable that outlives a call must be in constant memory");
     if (space == IN_GLOBAL)
         front_error(p->front, declared->span, "a function's variable cannot be in global memory");
     if (space == IN_LOCAL && !p->function->is_kernel)
@@ -182,8 +187,9 @@ static void check_kernel_parameter(Parser *p, const Variable *parameter) {
     if (type->kind == C_BOOL)
         front_error(p->front, parameter->span, "a kernel's parameter cannot be a bool");
     if (type->kind == C_POINTER && type->base->space == IN_PRIVATE)
-        front_error(p->front, parameter->span,
-                    "a kernel's pointer must point into global, constant or local memory");
+        front_error_with_help(
+            p->front, parameter->span, "for a buffer, write 'global' before its type",
+            "a kernel's pointer must point into global, constant or local memory");
     if (type->kind == C_POINTER && type_innermost(type->base)->kind == C_POINTER)
         front_refuse(p->front, parameter->span, "buffers of pointers");
 }
@@ -238,9 +244,18 @@ static Function *declare_function(Parser *p, const Function *header) {
     return function;
 }
 
+static noreturn void reject_inner_function(Parser *p, const Declared *declared) {
+    skip_parentheses(p);
+    if (at(p, "{"))
+        front_error_with_help(p->front, declared->span, "is a '}' missing above it?",
+                              "'%s' is defined inside '%s'", declared->name->text,
+                              p->function->name);
+    front_refuse(p->front, declared->span, "declaring a function inside another");
+}
+
 /* Returns whether it had a body. */
 static bool parse_function(Parser *p, Declared *declared) {
-    if (p->function) front_refuse(p->front, declared->span, "declaring a function inside another");
+    if (p->function) reject_inner_function(p, declared);
     Function header = {
         .name = arena_strdup(p->arena, declared->name->text),
         .span = declared->span,

@@ -1,5 +1,5 @@
-/* The grammar of expressions. typing.c gives them their types. */
-#include "lowering/front/parse/parser.h"
+/* The grammar of expressions. typing/ gives them their types. */
+#include "lowering/front/typing/typing.h"
 
 typedef struct {
     const char *text;
@@ -60,11 +60,9 @@ static Expr *parse_ballot_member(Parser *p, Expr *ballot) {
 /* call = name "(" (assignment ("," assignment)*)? ")" */
 static Expr *parse_call(Parser *p, const Token *name) {
     Exprs arguments = {0};
-    if (token_is(name, "printf")) front_refuse(p->front, name->span, "printf");
     expect(p, "(");
-    if (!at(p, ")")) do
-            VEC_PUSH(p->front->scratch, &arguments, parse_assignment(p));
-        while (accept_token(p, ","));
+    for (bool more = !at(p, ")"); more; more = accept_token(p, ","))
+        VEC_PUSH(p->front->scratch, &arguments, parse_assignment(p));
     expect(p, ")");
     Expr *call = expr_call(p, name, arguments);
     return call->kind == EXPR_BUILTIN && token_is(name, "sub_group_ballot")
@@ -72,31 +70,25 @@ static Expr *parse_call(Parser *p, const Token *name) {
                : call;
 }
 
-static noreturn void report_undeclared(Parser *p, const Token *name) {
-    Suggestion suggestion = {.word = name->text};
-    for (const Binding *binding = p->newest; binding; binding = binding->older)
-        suggestion_offer(&suggestion, binding->name);
-    diag_error(p->front->diag, name->span, "'%s' is not declared", name->text);
-    diag_suggest(p->front->diag, &suggestion);
-    front_stop(p->front);
-}
-
 static Expr *parse_name(Parser *p) {
     const Token *name = p->token;
     const Binding *binding = scope_find(p, name->text);
     if (!binding) refuse_if_unsupported(p, name);
-    if (starts_type(p, name) || string_in_list(name->text, "else if for while do return"))
+    if (accept_token(p, "true") || accept_token(p, "false"))
+        return expr_constant(p, &type_bool, token_is(name, "true"), name->span);
+    if (starts_type(p, name) || (!binding && is_keyword(name->text)))
         parse_expected(p, "an expression");
     p->token++;
-    if (token_is(name, "true") || token_is(name, "false"))
-        return expr_constant(p, &type_bool, token_is(name, "true"), name->span);
     if (at(p, "(") && (!binding || binding->function)) return parse_call(p, name);
-    if (!binding) report_undeclared(p, name);
+    if (!binding) report_unknown_value(p, name);
     if (binding->function)
         front_error(p->front, name->span, "the function '%s' can only be called", name->text);
+    if (at(p, "("))
+        front_error(p->front, name->span, "'%s' is %s here, not a function", name->text,
+                    binding->variable ? "a variable" : "an enumerator");
     if (!binding->variable) return expr_constant(p, &type_int, binding->constant->bits, name->span);
     Expr *variable = expr_variable(p, binding->variable, name->span);
-    if (binding->constant) { /* for constant_value */
+    if (binding->constant) {
         variable->operands = arena_copy(p->arena, &binding->constant, sizeof(Expr *));
         variable->operand_count = 1;
     }
@@ -252,12 +244,12 @@ Expr *parse_expression(Parser *p) {
     return left;
 }
 
-uint64_t parse_constant(Parser *p, const Type *type) {
+uint64_t parse_constant_or_help(Parser *p, const Type *type, const char *help) {
     Span span = p->token->span;
     Expr *expr = parse_conditional(p);
     uint64_t bits;
     if (!type_is_integer(expr->type) || !constant_value(expr_convert(p, expr, type), &bits))
-        front_error(p->front, span_join(span, p->token[-1].span),
-                    "this must be an integer constant");
+        front_error_with_help(p->front, span_join(span, p->token[-1].span), help,
+                              "this must be an integer constant");
     return bits;
 }

@@ -1,6 +1,6 @@
 /* Numbers and characters, with the types of C99 6.4.4. */
 #include "base/bits.h"
-#include "lowering/front/parse/parser.h"
+#include "lowering/front/typing/typing.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -65,6 +65,10 @@ static void check_suffix(Parser *p, const Token *token, const char *suffix) {
     if (is_long_long && !p->is_in_directive)
         front_refuse(p->front, token->span,
                      "long long constants, which have 128 bits; write L or UL for 64");
+    if (string_in_list(suffix, "f F"))
+        front_error_with_help(p->front, token->span,
+                              "a float needs a point or an exponent, as in 1.0f",
+                              "'%s' is not a number", token->text);
     if (*suffix && !is_long_long && !string_in_list(suffix, "u U l L ul uL Ul UL lu lU Lu LU"))
         front_error(p->front, token->span, "'%s' is not a number", token->text);
 }

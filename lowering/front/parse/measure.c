@@ -1,5 +1,5 @@
 /* Every call is inlined, so sizes and depths add up along the call graph. */
-#include "lowering/front/parse/parser.h"
+#include "lowering/front/parser.h"
 
 static void measure(Front *front, Function *function, unsigned callers) {
     function->state = MEASURING;
@@ -35,10 +35,13 @@ static void measure(Front *front, Function *function, unsigned callers) {
 }
 
 void measure_functions(Front *front, Unit *unit) {
-    uint64_t total = 0;
+    uint64_t total = 0, count = 0;
     VEC_FOR(each, &unit->functions) {
         Function *function = *each;
         if (!function->is_kernel || !function->body) continue;
+        if (++count > MAX_KERNELS)
+            front_error(front, function->span, "the file has more kernels than the limit of %d",
+                        MAX_KERNELS);
         if (function->state == UNMEASURED) measure(front, function, 0);
         if ((total += function->size) > MAX_INLINED_SIZE)
             front_error(

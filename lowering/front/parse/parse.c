@@ -1,25 +1,7 @@
 /* The parser's driver, its cursor and its scopes. */
-#include "lowering/front/parse/parser.h"
+#include "lowering/front/parser.h"
 
 extern const unsigned char front_library[];
-
-void front_stop(Front *front) {
-    longjmp(front->on_error, 1);
-}
-
-void front_error(Front *front, Span span, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    diag_verror(front->diag, span, format, arguments);
-    va_end(arguments);
-    front_stop(front);
-}
-
-void front_refuse(Front *front, Span span, const char *what) {
-    diag_error(front->diag, span, "wavesim's own front end does not support %s", what);
-    diag_help(front->diag, "add --compiler clang to run this kernel as clang compiles it");
-    front_stop(front);
-}
 
 bool accept_token(Parser *p, const char *text) {
     if (!at(p, text)) return false;
@@ -32,6 +14,8 @@ void parse_expected(Parser *p, const char *what) {
     refuse_if_unsupported(p, token);
     if (token->kind == TOKEN_END)
         front_error(p->front, token->span, "expected %s after this", what);
+    if (token_is(token, "\"") || token_is(token, "'"))
+        front_error(p->front, token->span, "this quote is not closed on its line");
     if (token->kind == TOKEN_OTHER)
         front_error(p->front, token->span, "expected %s, but found %s", what,
                     source_describe_character(p->arena, token->text));
@@ -85,22 +69,20 @@ void scope_close(Parser *p) {
 
 static void parse_file(Parser *p, const Source *source, const Strings *options) {
     p->token = preprocess(p->front, source, options).items;
-    while (p->token->kind != TOKEN_END)
+    while (p->token->kind != TOKEN_END) {
+        if (at(p, "}")) front_error(p->front, p->token->span, "this '}' has no '{'");
         if (!accept_token(p, ";")) parse_declaration(p);
+    }
 }
 
-Function *parse_library_function(Parser *p, const char *name) {
-    if (p->is_library || !p->unit) return NULL;
-    if (!p->library) {
-        Parser *library = NEW(p->front->scratch, Parser);
-        *library =
-            (Parser){.front = p->front, .arena = p->arena, .unit = p->unit, .is_library = true};
-        parse_file(library, source_from_string(p->arena, "<library>", (const char *)front_library),
-                   &(Strings){0});
-        p->library = &library->names;
-    }
-    const Binding *binding = map_get(p->library, name, strlen(name));
-    return binding ? binding->function : NULL;
+const Parser *parse_library(Parser *p) {
+    if (p->library || p->is_library || p->is_in_directive) return p->library;
+    p->library = NEW(p->front->scratch, Parser);
+    *p->library =
+        (Parser){.front = p->front, .arena = p->arena, .unit = p->unit, .is_library = true};
+    parse_file(p->library, source_from_string(p->arena, "<library>", (const char *)front_library),
+               &(Strings){0});
+    return p->library;
 }
 
 bool parse_directive_condition(Front *front, const Token *tokens) {

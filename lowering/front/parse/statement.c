@@ -1,4 +1,5 @@
-#include "lowering/front/parse/parser.h"
+/* The grammar of statements. */
+#include "lowering/front/typing/typing.h"
 
 static Stmt *parse_statement(Parser *p);
 
@@ -188,6 +189,13 @@ static Stmt *parse_by_keyword(Parser *p) {
     if (accept_token(p, "break")) return parse_jump(p, STMT_BREAK, span);
     if (accept_token(p, "continue")) return parse_jump(p, STMT_CONTINUE, span);
     if (accept_token(p, "return")) return parse_jump(p, STMT_RETURN, span);
+    if (at(p, "else"))
+        front_error_with_help(
+            p->front, span,
+            "an arm of several statements needs braces, and 'if (...)' takes no ';'",
+            "this 'else' follows no 'if'");
+    if (starts_type(p, p->token))
+        front_error(p->front, span, "a declaration here needs braces round it");
     if (at(p, "case") || at(p, "default"))
         front_refuse(p->front, span, "a case label that is not directly inside its switch");
     if (p->token->kind == TOKEN_NAME && token_is(p->token + 1, ":"))

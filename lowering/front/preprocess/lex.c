@@ -1,3 +1,4 @@
+/* Text to tokens. */
 #include "lowering/front/token.h"
 
 #include <ctype.h>

@@ -1,9 +1,10 @@
+/* Defining macros and expanding them, as C99 6.10.3 has it. */
 #include "lowering/front/preprocess/macro.h"
 
 struct Macro {
     bool is_defined, is_function, is_variadic;
     bool is_expanding;
-    Strings parameters;
+    Map parameters; /* from a name to its position */
     const Token *body;
     size_t length;
 };
@@ -44,12 +45,19 @@ void macro_undefine(Macros *macros, const char *name) {
     new_macro(macros, name);
 }
 
+static void add_parameter(Front *front, Macro *macro, const char *name, Span span) {
+    Map *parameters = &macro->parameters;
+    if (map_get_index(parameters, name, strlen(name)) >= 0)
+        front_error(front, span, "the macro has two parameters named '%s'", name);
+    map_put_index(front->scratch, parameters, name, strlen(name), (uint32_t)parameters->count);
+}
+
 static const Token *read_parameters(Front *front, Macro *macro, const Token *at, const Token *end) {
     for (bool more = at == end || !token_is(at, ")"); more; at += more) {
         macro->is_variadic = at < end && token_is(at, "...");
         if (at == end || (at->kind != TOKEN_NAME && !macro->is_variadic))
             front_error(front, at[-1].span, "expected a parameter's name after this");
-        VEC_PUSH(front->scratch, &macro->parameters, macro->is_variadic ? "__VA_ARGS__" : at->text);
+        add_parameter(front, macro, macro->is_variadic ? "__VA_ARGS__" : at->text, at->span);
         if (!macro->is_variadic && at + 1 < end && token_is(at + 1, "...")) { /* GNU's name... */
             macro->is_variadic = true;
             at++;
@@ -73,14 +81,19 @@ void macro_define(Macros *macros, const Token *line, size_t count) {
         front_error(macros->front, line->span, "## needs a token on each side");
 }
 
-static void count_work(Macros *macros, size_t tokens, Span span) {
+void macros_count_work(Macros *macros, size_t tokens, Span span) {
     if ((macros->tokens_made += tokens) > MAX_TOKENS)
         front_error(macros->front, span,
                     "macros and includes expand to more than the limit of %d tokens", MAX_TOKENS);
 }
 
+/* Each character of a string becomes a node of the tree, and a long name is slow to look up. */
+static size_t weight_of(const Token *token) {
+    return 1 + strlen(token->text) / (token->kind == TOKEN_STRING ? 1 : BYTES_PER_TOKEN);
+}
+
 static void add(Macros *macros, Tokens *list, Token token) {
-    count_work(macros, 1, token.span);
+    macros_count_work(macros, weight_of(&token), token.span);
     VEC_PUSH(macros->front->scratch, list, token);
 }
 
@@ -124,9 +137,8 @@ static Arguments read_arguments(Macros *macros, PendingStack *stack, const Macro
 
 static const Tokens *argument_for(const Macro *macro, const Arguments *arguments,
                                   const Token *token) {
-    for (size_t i = 0; i < macro->parameters.count; i++)
-        if (token_is(token, macro->parameters.items[i])) return &arguments->items[i];
-    return NULL;
+    int64_t position = map_get_index(&macro->parameters, token->text, strlen(token->text));
+    return position < 0 ? NULL : &arguments->items[position];
 }
 
 static Token stringize(Macros *macros, const Tokens *argument, Span span) {
@@ -141,14 +153,14 @@ static Token stringize(Macros *macros, const Tokens *argument, Span span) {
         }
     }
     text_add_char(&text, '"');
-    count_work(macros, text.length, span);
+    macros_count_work(macros, text.length, span);
     return (Token){.kind = TOKEN_STRING, .text = text_string(&text), .span = span};
 }
 
 static void paste(Macros *macros, Token *left, const Token *right) {
     Front *front = macros->front;
     const char *text = arena_printf(front->scratch, "%s%s", left->text, right->text);
-    count_work(macros, strlen(text), left->span);
+    macros_count_work(macros, strlen(text), left->span);
     bool starts_comment = string_starts_with(text, "/*");
     Tokens joined =
         starts_comment ? (Tokens){0} : lex(front, source_from_string(front->scratch, "", text));
@@ -175,6 +187,8 @@ static Tokens substitute(Macros *macros, const Macro *macro, const Arguments *ar
         Token single = *at;
         single.span = use;
         const Tokens *argument = argument_for(macro, arguments, at);
+        /* A parameter is work too, if its name is long or nothing takes its place. */
+        if (argument) macros_count_work(macros, weight_of(at) - (argument->count != 0), use);
         if (macro->is_function && token_is(at, "#") && at + 1 < end &&
             argument_for(macro, arguments, at + 1))
             single = stringize(macros, argument_for(macro, arguments, ++at), use);
@@ -227,7 +241,7 @@ void macro_expand(Macros *macros, const Token *tokens, size_t count, Tokens *out
         Arguments arguments =
             macro->is_function ? read_arguments(macros, &stack, macro, &token) : (Arguments){0};
         Tokens replacement = substitute(macros, macro, &arguments, token.span);
-        count_work(macros, 1, token.span);
+        macros_count_work(macros, 1, token.span);
         if (!replacement.count) continue;
         space_like(&replacement, 0, &token);
         macro->is_expanding = true;

@@ -13,6 +13,11 @@ typedef struct {
     uint32_t line_shift; /* what #line adds to __LINE__; diagnostics ignore it */
 } Macros;
 
+/* Towards MAX_TOKENS, a long name or a stretch of a file counts once more for this many bytes. */
+enum { BYTES_PER_TOKEN = 32 };
+
+/* Counts towards MAX_TOKENS, and stops past it. */
+void macros_count_work(Macros *macros, size_t tokens, Span span);
 /* `line` starts at the macro's name, and has `count` tokens. */
 void macro_define(Macros *macros, const Token *line, size_t count);
 void macro_undefine(Macros *macros, const char *name);

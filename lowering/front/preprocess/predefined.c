@@ -100,3 +100,9 @@ const char *predefined_macro(const char *name) {
     }
     return NULL;
 }
+
+void predefined_suggest(Arena *arena, Suggestion *suggestion) {
+    for (size_t i = 0; i < COUNT_OF(definitions); i++)
+        suggestion_offer(suggestion,
+                         arena_strndup(arena, definitions[i], strcspn(definitions[i], " (")));
+}

@@ -13,6 +13,7 @@ typedef VEC(Conditional) Conditionals;
 
 typedef struct {
     Tokens tokens;
+    size_t bytes;
     bool is_once; /* #pragma once */
 } File;
 
@@ -24,6 +25,10 @@ typedef struct {
     unsigned depth;
     Tokens output;
 } Preprocessor;
+
+static const char host_headers[] =
+    "stdio.h stdlib.h stdint.h stdbool.h stddef.h string.h math.h float.h limits.h assert.h "
+    "cuda.h cuda_runtime.h hip/hip_runtime.h CL/cl.h CL/opencl.h OpenCL/opencl.h";
 
 static void run_file(Preprocessor *p, File *file);
 
@@ -98,9 +103,12 @@ static const char *find_include(Preprocessor *p, const char *name, bool is_quote
         const char *path = arena_printf(arena, "%s/%s", *folder, name);
         if (file_exists(path)) return path;
     }
-    diag_error(p->front->diag, span, "cannot find the file '%s'", name);
-    diag_help(p->front->diag, "name its folder with -I");
-    front_stop(p->front);
+    front_error_with_help(
+        p->front, span,
+        string_in_list(name, host_headers)
+            ? "that header is for host programs; OpenCL C's types and built-ins need none"
+            : "name its folder with -I",
+        "cannot find the file '%s'", name);
 }
 
 static void run_include(Preprocessor *p, const Token *directive, const Token *end) {
@@ -120,7 +128,7 @@ static void run_include(Preprocessor *p, const Token *directive, const Token *en
         const Source *source = file_read_source(front->arena, path, directive[1].span, front->diag);
         if (!source) front_stop(front);
         file = NEW(front->scratch, File);
-        file->tokens = lex(front, source);
+        *file = (File){.tokens = lex(front, source), .bytes = source->length};
         *map_slot(front->scratch, &p->files, path, strlen(path)) = file;
     }
     if (file->is_once) return;
@@ -128,9 +136,8 @@ static void run_include(Preprocessor *p, const Token *directive, const Token *en
         front_error(front, directive[1].span,
                     "includes are nested deeper than the limit of %d; does a file include itself?",
                     MAX_INCLUDE_DEPTH);
-    if ((p->macros.tokens_made += file->tokens.count) > MAX_TOKENS)
-        front_error(front, directive[1].span,
-                    "the included files add up to more than the limit of %d tokens", MAX_TOKENS);
+    macros_count_work(&p->macros, file->tokens.count + file->bytes / BYTES_PER_TOKEN,
+                      directive[1].span);
     uint32_t line_shift = p->macros.line_shift;
     p->macros.line_shift = 0;
     run_file(p, file);
@@ -155,6 +162,13 @@ static void run_line(Preprocessor *p, const Token *directive, const Token *end) 
     p->macros.line_shift = (uint32_t)strtoul(words.items->text, NULL, 10) - end[-1].span.line - 1;
 }
 
+static noreturn void run_error(Preprocessor *p, const Token *directive, const Token *end) {
+    Text message = {.arena = p->front->scratch};
+    for (const Token *at = directive + 1; at < end; at++)
+        text_printf(&message, "%s%s", at->follows_space ? " " : "", at->text);
+    front_error(p->front, directive->span, "#error%s", text_string(&message));
+}
+
 static void run_directive(Preprocessor *p, File *file, const Token *directive, const Token *end) {
     if (token_is(directive, "define"))
         macro_define(&p->macros, directive + (directive + 1 < end), (size_t)(end - directive - 1));
@@ -164,16 +178,8 @@ static void run_directive(Preprocessor *p, File *file, const Token *directive, c
     else if (token_is(directive, "pragma")) run_pragma(p, file, directive + (directive + 1 < end));
     else if (token_is(directive, "line") || directive->kind == TOKEN_NUMBER)
         run_line(p, directive, end);
-    else if (token_is(directive, "error")) {
-        Text message = {.arena = p->front->scratch};
-        for (const Token *at = directive; at < end; at++)
-            text_printf(&message, "%s%s",
-                        at == directive     ? "#"
-                        : at->follows_space ? " "
-                                            : "",
-                        at->text);
-        front_error(p->front, directive->span, "%s", text_string(&message));
-    } else if (!token_is(directive, "warning"))
+    else if (token_is(directive, "error")) run_error(p, directive, end);
+    else if (!token_is(directive, "warning"))
         front_error(p->front, directive->span, "#%s is not a directive", directive->text);
 }
 
@@ -181,12 +187,20 @@ static bool starts_directive(const Token *token) {
     return token->starts_line && token_is(token, "#");
 }
 
+/* A stretch is a directive's line, or all the text up to the next one. */
+static const Token *end_of_stretch(const Token *first) {
+    const Token *end = first + 1;
+    if (starts_directive(first))
+        while (!end->starts_line) end++;
+    else
+        while (end->kind != TOKEN_END && !starts_directive(end)) end++;
+    return end;
+}
+
 static void run_file(Preprocessor *p, File *file) {
     Conditionals open = {0};
     for (const Token *at = file->tokens.items, *end; at->kind != TOKEN_END; at = end) {
-        for (end = at + 1; starts_directive(at) ? !end->starts_line
-                                                : end->kind != TOKEN_END && !starts_directive(end);)
-            end++;
+        end = end_of_stretch(at);
         if (!starts_directive(at)) {
             if (is_active(&open)) macro_expand(&p->macros, at, (size_t)(end - at), &p->output);
         } else if (at + 1 < end && !run_conditional(p, &open, at + 1, end) && is_active(&open))

@@ -1,9 +1,9 @@
-/* What the parts of the parser share. It builds the typed tree in one pass. */
+/* The parser, which builds the typed tree in one pass. The files named here are in parse/. */
 #pragma once
 
 #include "lowering/front/token.h"
 
-/* What a name means. Exactly one of the first four is set. */
+/* What a name means. One of the first four is set, or two for a const variable. */
 typedef struct Binding Binding;
 struct Binding {
     Variable *variable;
@@ -15,7 +15,8 @@ struct Binding {
     Binding *shadowed, *older;
 };
 
-typedef struct {
+typedef struct Parser Parser;
+struct Parser {
     Front *front;
     Arena *arena;
     Unit *unit;
@@ -27,8 +28,8 @@ typedef struct {
     Stmt *loop;         /* the innermost */
     bool may_break, is_in_directive;
     bool is_library; /* the tokens are library.cl's */
-    Map *library;    /* its functions by name, once they are needed */
-} Parser;
+    Parser *library; /* NULL until it is needed */
+};
 
 /* parse.c */
 static inline bool at(const Parser *p, const char *text) {
@@ -47,10 +48,10 @@ static inline void scope_open(Parser *p) {
     p->scope++;
 }
 void scope_close(Parser *p);
-/* NULL if library.cl has no such function. */
-Function *parse_library_function(Parser *p, const char *name);
+/* What has parsed library.cl, and holds its names. NULL within library.cl or a directive. */
+const Parser *parse_library(Parser *p);
 
-/* type.c */
+/* specifiers.c, declarator.c and attribute.c */
 typedef struct {
     const Type *type;
     const Token *name; /* NULL if there is none */
@@ -64,8 +65,21 @@ Declared parse_specifiers(Parser *p);
 Declared parse_declarator(Parser *p, Declared declared);
 void parse_attributes(Parser *p, Declared *declared);
 const Type *parse_type_name(Parser *p);
+/* Gathers a qualifier, if one is next, in the fields of `qualifiers`. */
+bool accept_qualifier(Parser *p, Type *qualifiers);
+bool is_keyword(const char *name);
+/* Offers the keywords and the names of the built-in types. */
+void keywords_suggest(Parser *p, Suggestion *suggestion);
+/* Stops at a word of OpenCL's own, such as `local`, that stands where a name should. */
+void check_name(Parser *p);
+
+/* unknown.c */
 /* Refuses the name of a type or a keyword that is outside our subset. */
 void refuse_if_unsupported(Parser *p, const Token *token);
+/* For a name that nothing declares, where a value, a function or a type should be. */
+noreturn void report_unknown_value(Parser *p, const Token *name);
+noreturn void report_unknown_function(Parser *p, const Token *name);
+noreturn void report_unknown_type(Parser *p, const Token *name);
 
 /* declaration.c. Returns the statements that give variables their first values. */
 Stmt *parse_declaration(Parser *p);
@@ -81,54 +95,15 @@ Stmt *parse_block(Parser *p);
 Expr *parse_expression(Parser *p);
 Expr *parse_assignment(Parser *p);
 /* An integer constant expression, extended to 64 bits. */
-uint64_t parse_constant(Parser *p, const Type *type);
+uint64_t parse_constant_or_help(Parser *p, const Type *type, const char *help);
+static inline uint64_t parse_constant(Parser *p, const Type *type) {
+    return parse_constant_or_help(p, type, NULL);
+}
 
 /* literal.c */
 Expr *parse_literal(Parser *p, const Token *token);
 /* The bytes of the strings that stand together here, without the closing zero. */
 Text parse_strings(Parser *p);
-
-/* typing.c: C's rules for each operator. */
-Expr *expr_new(Parser *p, ExprKind kind, const Type *type, Span span, size_t count,
-               Expr *const *operands);
-Expr *expr_constant(Parser *p, const Type *type, uint64_t bits, Span span);
-Expr *expr_variable(Parser *p, Variable *variable, Span span);
-/* Arrays become pointers, and void is refused. */
-Expr *expr_value(Parser *p, Expr *expr);
-Expr *expr_cast(Parser *p, Expr *expr, const Type *type, Span span);
-/* As by assignment. */
-Expr *expr_convert(Parser *p, Expr *expr, const Type *type);
-Expr *expr_condition(Parser *p, Expr *expr);
-Expr *expr_promote(Parser *p, Expr *expr);
-Expr *expr_unary(Parser *p, Operator operation, Expr *operand, Span span);
-Expr *expr_binary(Parser *p, Operator operation, Expr *left, Expr *right, Span span);
-Expr *expr_conditional(Parser *p, Expr *condition, Expr *then, Expr *otherwise, Span span);
-Expr *expr_dereference(Parser *p, Expr *pointer, Span span);
-Expr *expr_address(Parser *p, Expr *lvalue, Span span);
-Expr *expr_assign(Parser *p, Expr *target, Expr *value, Span span);
-Expr *expr_update(Parser *p, Operator operation, Expr *target, Expr *value, Span span);
-const Type *type_common(const Type *a, const Type *b);
-/* Where the function's list of assigned variables has got to. */
-uint32_t assigned_so_far(const Parser *p);
-
-/* doubles.c */
-noreturn void refuse_double(Parser *p, const Expr *expr);
-Expr *double_constant(Parser *p, double value, Span span);
-/* False unless it is a constant number. */
-bool double_value(const Expr *expr, double *value);
-/* Whether a float holds the value exactly, as a double would. */
-bool double_is_exact(const Expr *expr);
-/* To an integer or a bool. */
-Expr *double_cast(Parser *p, const Expr *expr, const Type *type, Span span);
-/* An operation with a double on one side. NULL if it is just the operation on floats. */
-Expr *double_binary(Parser *p, Operator operation, Expr *left, Expr *right, Span span);
-
-/* call.c */
-typedef VEC(Expr *) Exprs;
-Expr *expr_call(Parser *p, const Token *name, Exprs arguments);
-
-/* constant.c. False if the expression is not constant, or has no defined value. */
-bool constant_value(const Expr *expr, uint64_t *bits);
 
 /* measure.c: refuses recursion, missing functions, and what would inline past the limits. */
 void measure_functions(Front *front, Unit *unit);

@@ -1,5 +1,5 @@
 /* Calls: to the program's functions, to built-ins, and to library.cl. */
-#include "lowering/front/parse/parser.h"
+#include "lowering/front/typing/typing.h"
 
 typedef struct {
     const char *names, *signature;
@@ -20,28 +20,46 @@ static const struct {
     {"max", BUILTIN_ATOMIC_MAX},
 };
 
+static const char relative_shuffles[] =
+    "sub_group_shuffle_xor sub_group_shuffle_up sub_group_shuffle_down";
+
 typedef struct {
     Parser *p;
     const Token *name;
     Exprs arguments;
 } Call;
 
-static void check_count(const Call *call, size_t wanted) {
-    if (call->arguments.count != wanted)
-        front_error(call->p->front, call->name->span, "'%s' takes %zu argument%s, not %zu",
-                    call->name->text, wanted, plural(wanted), call->arguments.count);
+static Function *library_function(Parser *p, const char *name) {
+    const Parser *library = parse_library(p);
+    const Binding *binding = library ? scope_find(library, name) : NULL;
+    return binding ? binding->function : NULL;
 }
 
-static noreturn void reject_argument(const Call *call, const Expr *argument) {
+static void check_count(const Call *call, size_t wanted, const char *help) {
+    if (call->arguments.count != wanted)
+        front_error_with_help(call->p->front, call->name->span, help,
+                              "'%s' takes %zu argument%s, not %zu", call->name->text, wanted,
+                              plural(wanted), call->arguments.count);
+}
+
+/* For what OpenCL C does not allow. `help` may be NULL. */
+static noreturn void reject_argument(const Call *call, const Expr *argument, const char *help) {
+    Parser *p = call->p;
+    front_error_with_help(p->front, argument->span, help, "'%s' does not take %s", call->name->text,
+                          type_with_article(p->arena, argument->type));
+}
+
+/* For what clang allows, but the subset lacks. */
+static noreturn void refuse_argument(const Call *call, const Expr *argument) {
     Parser *p = call->p;
     front_refuse(p->front, argument->span,
-                 arena_printf(p->arena, "'%s' on a %s", call->name->text,
-                              type_name(p->arena, argument->type)));
+                 arena_printf(p->arena, "'%s' on %s", call->name->text,
+                              type_with_article(p->arena, argument->type)));
 }
 
 static Expr *call_function(const Call *call, Function *function) {
     Parser *p = call->p;
-    check_count(call, function->parameter_count);
+    check_count(call, function->parameter_count, NULL);
     for (size_t i = 0; i < function->parameter_count; i++) {
         Expr **argument = &call->arguments.items[i];
         if (function->is_library && (*argument)->double_state) refuse_double(p, *argument);
@@ -57,12 +75,17 @@ static Expr *call_function(const Call *call, Function *function) {
 static const Type *atomic_type(const Call *call, Builtin builtin, char letter) {
     const Expr *pointer = call->arguments.items[0];
     const Type *type = pointer->type->base;
-    if (pointer->type->kind != C_POINTER || (type->space != IN_GLOBAL && type->space != IN_LOCAL))
-        reject_argument(call, pointer);
-    bool is_float_exchange = type->kind == C_FLOAT && builtin == BUILTIN_ATOMIC_XCHG;
-    if ((type->kind != C_INTEGER && !is_float_exchange) || type->size > 4 ||
-        (type->size < 4 && letter == 'P'))
-        reject_argument(call, pointer);
+    if (pointer->type->kind != C_POINTER)
+        reject_argument(call, pointer, "pass the address of what it changes, as in &counts[i]");
+    bool is_shared = type->space == IN_GLOBAL || type->space == IN_LOCAL;
+    bool is_number =
+        type->kind == C_INTEGER || (type->kind == C_FLOAT && builtin == BUILTIN_ATOMIC_XCHG);
+    if (letter == 'P' && !is_shared)
+        reject_argument(call, pointer, "atomics work in global and local memory");
+    if (letter == 'P' && (!is_number || type->size < 4))
+        reject_argument(call, pointer,
+                        "it works on an int or a uint; for other types, loop on atomic_cmpxchg");
+    if (!is_shared || !is_number || type->size > 4) refuse_argument(call, pointer);
     if (type->is_const)
         front_error(call->p->front, pointer->span, "this points to read-only memory");
     return type_unqualified(call->p->arena, type);
@@ -80,7 +103,9 @@ static const Type *shared_type(const Call *call, Builtin builtin, const char *pa
         if (parameters[i] == 'N'
                 ? !type_is_arithmetic(type)
                 : !type_is_integer(type) || (parameters[i] == 'W' && type->size > 4))
-            reject_argument(call, argument);
+            reject_argument(
+                call, argument,
+                builtin == BUILTIN_ABS && type->kind == C_FLOAT ? "for a float, write fabs" : NULL);
         bool needs_32_bits = parameters[i] == 'W' || builtin >= BUILTIN_READ_FIRST_LANE;
         shared = !shared || type_same(shared, type) ? type_unqualified(call->p->arena, type)
                                                     : type_common(shared, type);
@@ -117,19 +142,27 @@ static Expr *new_builtin(const Call *call, Builtin builtin, const Type *type) {
     return expr;
 }
 
+/* For those whose argument is often forgotten; else NULL. */
+static const char *describe_arguments(Builtin builtin) {
+    if (builtin <= BUILTIN_GLOBAL_OFFSET) return "name the dimension: 0, 1 or 2";
+    if (builtin != BUILTIN_BARRIER && builtin != BUILTIN_FENCE) return NULL;
+    return "name the memory that it orders: CLK_LOCAL_MEM_FENCE, CLK_GLOBAL_MEM_FENCE, or both "
+           "with |";
+}
+
 static Expr *call_builtin(Call *call, Builtin builtin, const char *signature) {
     const char *parameters = signature + 2;
     Expr **arguments = call->arguments.items;
-    check_count(call, strlen(parameters));
+    check_count(call, strlen(parameters), describe_arguments(builtin));
     const Type *shared = shared_type(call, builtin, parameters);
     bool is_extreme_scan = builtin >= BUILTIN_INCLUSIVE_MIN && builtin <= BUILTIN_EXCLUSIVE_MAX &&
                            builtin != BUILTIN_EXCLUSIVE_ADD;
-    if (shared->size == 8 && (builtin == BUILTIN_UPSAMPLE || is_extreme_scan))
-        reject_argument(call, arguments[0]);
+    if (shared->size == 8 && is_extreme_scan) refuse_argument(call, arguments[0]);
+    if (shared->size == 8 && builtin == BUILTIN_UPSAMPLE) reject_argument(call, arguments[0], NULL);
     for (size_t i = 0; parameters[i]; i++) {
         if (arguments[i]->double_state) refuse_double(call->p, arguments[i]);
         if (parameters[i] == 'C' && !type_is_integer(arguments[i]->type))
-            reject_argument(call, arguments[i]);
+            reject_argument(call, arguments[i], NULL);
         if (parameters[i] != 'P' && parameters[i] != 'Q')
             arguments[i] = expr_convert(call->p, arguments[i], letter_type(parameters[i], shared));
         if (parameters[i] == 'x') call->arguments.count = i;
@@ -147,8 +180,8 @@ static Expr *call_directed_rounding(const Call *call, Rounding rounding) {
     if (is_signed)
         VEC_PUSH(p->front->scratch, &helper.arguments,
                  expr_constant(p, &type_bool, rounding == ROUND_DOWN, call->name->span));
-    return call_function(
-        &helper, parse_library_function(p, is_signed ? "__long_to_float" : "__ulong_to_float"));
+    return call_function(&helper,
+                         library_function(p, is_signed ? "__long_to_float" : "__ulong_to_float"));
 }
 
 /* as_T, and convert_T with _sat and a rounding mode. NULL for any other name. */
@@ -167,12 +200,12 @@ static Expr *call_conversion(Call *call) {
     const Type *type = element == ELEMENT_FLOAT
                            ? &type_float
                            : type_integer(element_size(element), element_is_signed(element));
-    check_count(call, 1);
+    check_count(call, 1, NULL);
     Expr *operand = call->arguments.items[0];
     if (operand->double_state) refuse_double(p, operand);
     if (operand->type->kind == C_BOOL)
         operand = call->arguments.items[0] = expr_promote(p, operand);
-    if (!type_is_arithmetic(operand->type)) reject_argument(call, operand);
+    if (!type_is_arithmetic(operand->type)) reject_argument(call, operand, NULL);
     if (reinterprets && operand->type->size != type->size)
         front_error(p->front, operand->span, "'%s' needs a value of %u bytes", name, type->size);
     if (reinterprets) return *suffix ? NULL : new_builtin(call, BUILTIN_REINTERPRET, type);
@@ -196,12 +229,23 @@ static Expr *call_clang_atomic(Call *call) {
     bool has_order = string_starts_with(name, "__atomic_fetch_");
     if (string_equal(name, "__atomic_exchange_n"))
         return call_builtin(call, BUILTIN_ATOMIC_XCHG, "T:QTx");
-    for (size_t i = 0; (has_order || string_starts_with(name, "__sync_fetch_and_")) &&
-                       i < COUNT_OF(clang_atomics);
-         i++)
+    if (!has_order && !string_starts_with(name, "__sync_fetch_and_")) return NULL;
+    for (size_t i = 0; i < COUNT_OF(clang_atomics); i++)
         if (string_equal(strrchr(name, '_') + 1, clang_atomics[i].operation))
             return call_builtin(call, clang_atomics[i].builtin, has_order ? "T:QTx" : "T:QT");
     return NULL;
+}
+
+/* A shuffle from the lane that a function of library.cl works out. NULL for any other name. */
+static Expr *call_relative_shuffle(Call *call) {
+    Parser *p = call->p;
+    if (!string_in_list(call->name->text, relative_shuffles)) return NULL;
+    check_count(call, 2, NULL);
+    Expr **lane = &call->arguments.items[1];
+    const char *finder =
+        arena_printf(p->front->scratch, "__lane%s", strrchr(call->name->text, '_'));
+    *lane = call_function(&(Call){p, call->name, {lane, 1, 1}}, library_function(p, finder));
+    return call_builtin(call, BUILTIN_SHUFFLE, builtins[BUILTIN_SHUFFLE].signature);
 }
 
 /* Clang's own lane reads take an int, whatever they are given, and so does OpenCL's ballot. */
@@ -217,54 +261,39 @@ static const char *signature_of(const Call *call, Builtin builtin) {
 /* One that gives a second result through a pointer has a form for each address space. */
 static Function *find_in_library(const Call *call, const char *name) {
     const Type *last = call->arguments.count ? VEC_LAST(&call->arguments)->type : &type_void;
-    Function *function = parse_library_function(call->p, name);
+    Function *function = library_function(call->p, name);
     if (function || last->kind != C_POINTER) return function;
-    return parse_library_function(call->p, arena_printf(call->p->front->scratch, "__%s_%s", name,
-                                                        address_space_name(last->base->space)));
+    return library_function(call->p, arena_printf(call->p->front->scratch, "__%s_%s", name,
+                                                  address_space_name(last->base->space)));
 }
 
-/* Names the families of OpenCL's built-ins that are outside the subset. */
-static void refuse_known_family(const Call *call) {
-    static const char *const families[][2] = {
-        {"vload", "vectors"},         {"vstore", "vectors"},
-        {"shuffle", "vectors"},       {"read_image", "images"},
-        {"write_image", "images"},    {"async_work_group_", "asynchronous copies"},
-        {"tgamma", "the built-in"},   {"lgamma", "the built-in"},
-        {"prefetch", "the built-in"}, {"work_group_", "the built-in"},
-    };
-    const char *name = call->name->text;
-    if (string_starts_with(name, "as_") || string_starts_with(name, "convert_")) {
-        Token type = *call->name;
-        type.text = strchr(name, '_') + 1;
-        type.text = arena_strndup(call->p->front->scratch, type.text, strcspn(type.text, "_"));
-        refuse_if_unsupported(call->p, &type);
+/* The native_ and half_ forms may be less exact than the plain ones, so those serve. So do the
+ * plain wave built-ins for the non_uniform ones, since they take whichever lanes are together. */
+static const char *plain_name(Parser *p, const char *name) {
+    static const char non_uniform[] = "sub_group_non_uniform_";
+    if (string_starts_with(name, non_uniform)) {
+        const char *rest = name + strlen(non_uniform);
+        if (string_starts_with(rest, "reduce_") || string_starts_with(rest, "scan_") ||
+            string_in_list(rest, "any all broadcast"))
+            return arena_printf(p->front->scratch, "sub_group_%s", rest);
     }
-    for (size_t i = 0; i < COUNT_OF(families); i++)
-        if (string_starts_with(name, families[i][0]))
-            front_refuse(call->p->front, call->name->span,
-                         arena_printf(call->p->arena, "%s ('%s')", families[i][1], name));
+    if (!string_starts_with(name, "native_") && !string_starts_with(name, "half_")) return name;
+    const char *plain = strchr(name, '_') + 1;
+    return string_in_list(plain, "cos exp exp2 exp10 log log2 log10 powr rsqrt sin sqrt tan")
+               ? plain
+               : name;
 }
 
-static noreturn void report_unknown(const Call *call) {
-    Parser *p = call->p;
-    refuse_known_family(call);
-    Suggestion suggestion = {.word = call->name->text};
+void builtins_suggest(Parser *p, Suggestion *suggestion) {
     Strings names = {0};
     for (size_t i = 0; i < COUNT_OF(builtins); i++)
         string_split_words(p->front->scratch, builtins[i].names, &names);
-    for (const Binding *binding = p->newest; binding; binding = binding->older)
-        if (binding->function) VEC_PUSH(p->front->scratch, &names, binding->name);
-    VEC_FOR(name, &names) suggestion_offer(&suggestion, *name);
-    diag_error(p->front->diag, call->name->span,
-               "the function '%s' is neither declared nor among the built-ins that wavesim's own "
-               "front end supports",
-               call->name->text);
-    if (suggestion.best)
-        diag_help(p->front->diag,
-                  "did you mean '%s'? If it is an OpenCL built-in, add --compiler clang",
-                  suggestion.best);
-    diag_help(p->front->diag, "if it is an OpenCL built-in, add --compiler clang");
-    front_stop(p->front);
+    string_split_words(p->front->scratch, relative_shuffles, &names);
+    VEC_FOR(name, &names) suggestion_offer(suggestion, *name);
+    const Parser *library = parse_library(p);
+    for (const Binding *binding = library ? library->newest : NULL; binding;
+         binding = binding->older)
+        if (!string_starts_with(binding->name, "__")) suggestion_offer(suggestion, binding->name);
 }
 
 Expr *expr_call(Parser *p, const Token *name, Exprs arguments) {
@@ -272,20 +301,15 @@ Expr *expr_call(Parser *p, const Token *name, Exprs arguments) {
     VEC_FOR(argument, &call.arguments) *argument = expr_value(p, *argument);
     const Binding *binding = scope_find(p, name->text);
     if (binding) return call_function(&call, binding->function);
-    /* The native_ and half_ forms may be less exact than the plain ones, so these serve. */
-    bool is_rough =
-        string_starts_with(name->text, "native_") || string_starts_with(name->text, "half_");
-    const char *plain = is_rough && !string_ends_with(name->text, "_divide") &&
-                                !string_ends_with(name->text, "_recip")
-                            ? strchr(name->text, '_') + 1
-                            : name->text;
+    const char *plain = plain_name(p, name->text);
     for (Builtin builtin = 0; builtin < COUNT_OF(builtins); builtin++)
         if (string_in_list(plain, builtins[builtin].names))
             return call_builtin(&call, builtin, signature_of(&call, builtin));
     Expr *expr = call_conversion(&call);
     if (!expr) expr = call_clang_atomic(&call);
+    if (!expr) expr = call_relative_shuffle(&call);
     if (expr) return expr;
     Function *function = find_in_library(&call, plain);
-    if (!function) report_unknown(&call);
+    if (!function) report_unknown_function(p, name);
     return call_function(&call, function);
 }

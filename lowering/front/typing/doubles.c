@@ -1,17 +1,25 @@
 /* Constants such as 0.1 are doubles, which the subset lacks. They are taken wherever floats give
  * the very result that doubles would, and refused elsewhere. */
 #include "base/bits.h"
-#include "lowering/front/parse/parser.h"
+#include "lowering/front/typing/typing.h"
 
 #include <math.h>
 
+/* The constant that made an expression a double. Its operands may have been cast to floats. */
+static const Expr *find_double_constant(const Expr *expr) {
+    for (unsigned i = expr->operand_count; i--;) {
+        const Expr *operand = expr->operands[i];
+        if (operand->kind == EXPR_CAST) operand = operand->operands[0];
+        if (operand->double_state) return find_double_constant(operand);
+    }
+    return expr;
+}
+
 void refuse_double(Parser *p, const Expr *expr) {
-    diag_error(
-        p->front->diag, expr->span,
-        "wavesim's own front end does not support the type double, which this expression has");
-    diag_help(p->front->diag,
-              "give float constants their suffix, as in 0.1f, or add --compiler clang");
-    front_stop(p->front);
+    front_error_with_help(
+        p->front, find_double_constant(expr)->span,
+        "give float constants their suffix, as in 0.1f and M_PI_F, or add --compiler clang",
+        "wavesim's own front end does not support the type double, which this constant has");
 }
 
 Expr *double_constant(Parser *p, double value, Span span) {
@@ -42,8 +50,8 @@ Expr *double_cast(Parser *p, const Expr *expr, const Type *type, Span span) {
     if (type->kind == C_BOOL) return expr_constant(p, type, value != 0, span);
     double end = ldexp(1, (int)(8 * type->size - type->is_signed));
     if (!(value < end && trunc(value) >= (type->is_signed ? -end : 0)))
-        front_error(p->front, expr->span, "a %s cannot hold this constant",
-                    type_name(p->arena, type));
+        front_error(p->front, expr->span, "%s cannot hold this constant",
+                    type_with_article(p->arena, type));
     return expr_constant(p, type, value < 0 ? (uint64_t)(int64_t)value : (uint64_t)value, span);
 }
 
@@ -75,7 +83,8 @@ static Expr *float_bound(Parser *p, Operator operation, double bound, bool is_le
 Expr *double_binary(Parser *p, Operator operation, Expr *left, Expr *right, Span span) {
     double a, b;
     bool knows_left = double_value(left, &a), knows_right = double_value(right, &b);
-    if (knows_left && knows_right) return fold(p, operation, a, b, span);
+    if (knows_left && knows_right)
+        return fold(p, operation, a, b, (left->double_state ? left : right)->span);
     /* One operation on floats, done in double and then rounded, is the operation on floats. */
     if (double_is_exact(left) && double_is_exact(right)) return NULL;
     if (operation >= OPERATOR_EQUAL && knows_left && double_is_exact(right))

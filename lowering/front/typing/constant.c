@@ -1,5 +1,5 @@
 /* Constant expressions, by the reference's arithmetic. */
-#include "lowering/front/parse/parser.h"
+#include "lowering/front/typing/typing.h"
 #include "lowering/reference/arithmetic.h"
 
 bool constant_value(const Expr *expr, uint64_t *bits) {
