@@ -1,18 +1,5 @@
-#include "lowering/final/final.h"
-#include "lowering/machine.h"
 #include "lowering/passes.h"
 #include "lowering/peephole/peephole.h"
-
-static void add_delays(Compilation *c) {
-    if (machine_mode(c).target->generation < 11) return;
-    Emitter e = {.compilation = c};
-    insert_delays(&e.arena, c->program);
-    e.code = c->program->code;
-    emitter_finish(&e);
-}
-
-const Pass delays_pass = {"delays", add_delays, PASS_ALWAYS,
-                          "on gfx1100, add s_delay_alu before dependent instructions"};
 
 // clang-format off
 static const Pass *const passes[] = {

@@ -1,7 +1,7 @@
 #include "lowering/machine.h"
 
 Operand new_register(Compilation *c, OperandKind file, unsigned dwords) {
-    __typeof__(c->virtual_widths[0]) *widths = &c->virtual_widths[file == OPERAND_VGPR];
+    Widths *widths = &c->virtual_widths[file == OPERAND_VGPR];
     Operand operand = {.kind = (uint8_t)file,
                        .dwords = (uint8_t)dwords,
                        .index = FIRST_VIRTUAL + (uint32_t)widths->count};

@@ -35,8 +35,7 @@ bool passes_check_names(const Pass *const *passes, const LowerOptions *options, 
     return true;
 }
 
-bool pass_is_enabled(const Compilation *compilation, const Pass *pass) {
-    const LowerOptions *options = compilation->options;
+static bool is_enabled(const LowerOptions *options, const Pass *pass) {
     return (options->optimizes || pass->kind != PASS_OPTIMIZING) &&
            !is_named(&options->disabled, pass->name);
 }
@@ -56,7 +55,7 @@ bool passes_run(Compilation *compilation, const Pass *const *passes) {
     const LowerOptions *options = compilation->options;
     for (; *passes; passes++) {
         const Pass *pass = compilation->pass = *passes;
-        bool runs = pass_is_enabled(compilation, pass);
+        bool runs = is_enabled(options, pass);
         if (runs) pass->run(compilation);
         if (diag_failed(compilation->diag)) return false;
         if (runs && options->after_pass && !compilation->ir)

@@ -4,6 +4,8 @@
 #include "lowering/lower.h"
 
 typedef struct IrFunction IrFunction;
+/* By dword of a virtual register: the width of the register that starts there, or 0. */
+typedef VEC(uint8_t) Widths;
 
 struct Compilation {
     Arena *arena;   /* for what the program keeps */
@@ -23,17 +25,15 @@ struct Compilation {
     uint32_t construct_count;
     uint32_t data_symbol;
     uint32_t scratch_bytes, lds_bytes;
-    VEC(uint8_t) virtual_widths[2]; /* for SGPRs, then VGPRs: the dwords that start at each one */
-    bool has_terminators;           /* every EXEC write is marked as one */
-    Operand live_mask;              /* in whole-quad mode, the lanes that are not helpers */
+    Widths virtual_widths[2]; /* for SGPRs, then VGPRs */
+    bool has_terminators;     /* every EXEC write is marked as one */
+    Operand live_mask;        /* in whole-quad mode, the lanes that are not helpers */
 };
 
 /* Checks the names in options->disabled and options->dump_after against a list. */
 bool passes_check_names(const Pass *const *passes, const LowerOptions *options, Diag *diag);
 /* Runs those that the options ask for, with their dumps. False if one failed. */
 bool passes_run(Compilation *compilation, const Pass *const *passes);
-/* Whether an optional pass is in use. */
-bool pass_is_enabled(const Compilation *compilation, const Pass *pass);
 
 /* Remarks: the running pass changed something here, or left a candidate alone, and why. */
 void pass_fired(Compilation *compilation, Span span, const char *format, ...) PRINTF_LIKE(3);

@@ -1,6 +1,5 @@
+/* Expressions as values, and loads and stores. */
 #include "lowering/build/builder.h"
-
-enum { ALL_FENCES = 3 };
 
 static Node *emit_access(Builder *b, IrOp op, const Type *type, Node *address, Node *value) {
     Node *node = ir_binary(&b->at, op, address, value);
@@ -67,8 +66,7 @@ static Node *build_choice(Builder *b, const Expr *expr) {
 }
 
 static Node *build_unary(const Cursor *at, const Expr *expr, Node *a) {
-    if (expr->operation != OPERATOR_NEGATE)
-        return ir_bitwise(at, IR_XOR, a, ir_constant(at, a->type, UINT64_MAX));
+    if (expr->operation != OPERATOR_NEGATE) return ir_complement(at, a);
     if (expr->type->kind == C_FLOAT) return ir_binary(at, IR_XOR, a, ir_float(at, -0.0F));
     return ir_binary(at, IR_SUB, ir_constant(at, a->type, 0), a);
 }
@@ -116,13 +114,15 @@ static Node *build_index(const Cursor *at, const Expr *expr, Node *pointer, Node
     return ir_binary(at, backwards ? IR_SUB : IR_ADD, pointer, bytes);
 }
 
+static Node *build_fence(const Cursor *at, Builtin builtin, const Node *flags) {
+    uint64_t bits = flags->op == IR_CONSTANT ? flags->bits : FENCE_LOCAL | FENCE_GLOBAL;
+    return ir_emit(at, builtin == BUILTIN_BARRIER ? IR_BARRIER : IR_FENCE, bits, NULL, NULL, NULL);
+}
+
 static Node *build_builtin(Builder *b, const Expr *call, Node *const *operands) {
     Builtin builtin = call->builtin;
     if (builtin <= BUILTIN_LANE) return build_work_item(b, builtin, operands[0]);
-    if (builtin <= BUILTIN_FENCE)
-        return ir_emit(&b->at, builtin == BUILTIN_BARRIER ? IR_BARRIER : IR_FENCE,
-                       operands[0]->op == IR_CONSTANT ? operands[0]->bits : ALL_FENCES, NULL, NULL,
-                       NULL);
+    if (builtin <= BUILTIN_FENCE) return build_fence(&b->at, builtin, operands[0]);
     if (builtin <= BUILTIN_ATOMIC_CMPXCHG) return build_atomic(b, call, operands);
     if (builtin <= BUILTIN_FMA) return build_math(&b->at, call, operands);
     if (builtin <= BUILTIN_CONVERT_SAT) return build_conversion(&b->at, call, operands[0]);

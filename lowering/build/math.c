@@ -2,10 +2,6 @@
  * does not depend on the C compiler's order of arguments. */
 #include "lowering/build/builder.h"
 
-static Node *complement(const Cursor *at, Node *value) {
-    return ir_bitwise(at, IR_XOR, value, ir_constant(at, value->type, UINT64_MAX));
-}
-
 static Node *extreme(const Cursor *at, const Type *type, Node *a, Node *b, bool greater) {
     if (type->kind != C_FLOAT) return ir_extreme(at, a, b, type->is_signed, greater);
     a = build_quieted(at, a);
@@ -127,7 +123,7 @@ static Node *build_integer(const Cursor *at, Builtin builtin, const Type *type, 
 }
 
 static Node *choose_bits(const Cursor *at, Node *clear, Node *set, Node *mask) {
-    Node *kept = ir_bitwise(at, IR_AND, clear, complement(at, mask));
+    Node *kept = ir_bitwise(at, IR_AND, clear, ir_complement(at, mask));
     return ir_bitwise(at, IR_OR, kept, ir_bitwise(at, IR_AND, set, mask));
 }
 

@@ -14,9 +14,10 @@ static void add_phi(Builder *b, Node *region, IrType type, uint64_t variable) {
 }
 
 static Node **current_values(Builder *b, const OpenRegion *open, Node *result) {
-    Node **values =
-             NEW_ARRAY(b->compilation->scratch, Node *, open->variables.count + open->has_result),
-         **next = values;
+    size_t count = open->variables.count + open->has_result;
+    Node **values = NEW_ARRAY(b->compilation->scratch, Node *, count), **next = values;
+    /* These are only pointers, so many take the room of one node. */
+    ir_count_values(b->compilation, count * sizeof(Node *) / sizeof(Node));
     if (open->has_result)
         *next++ = result
                       ? result

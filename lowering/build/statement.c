@@ -10,6 +10,11 @@ static void build_list(Builder *b, const Stmt *first) {
         build_statement(b, first);
 }
 
+static void start_scope(Builder *b, const Variable *variable) {
+    if (variable->is_in_memory) return;
+    b->frame->values[variable->slot] = ir_leaf(&b->at, IR_UNDEFINED, ir_type(variable->type), 0);
+}
+
 static void end_scope(Builder *b, const Stmt *first) {
     for (; first; first = first->next)
         if (first->kind == STMT_DECLARE && !first->variable->is_in_memory)
@@ -52,10 +57,8 @@ static void clear_array(Builder *b, const Variable *variable) {
 static void build_declaration(Builder *b, const Stmt *statement) {
     const Variable *variable = statement->variable;
     size_t count = statement->initializers.count;
-    if (!variable->is_in_memory)
-        b->frame->values[variable->slot] =
-            ir_leaf(&b->at, IR_UNDEFINED, ir_type(variable->type), 0);
-    else if (count && count * type_innermost(variable->type)->size < variable->type->size)
+    start_scope(b, variable);
+    if (count && count * type_innermost(variable->type)->size < variable->type->size)
         clear_array(b, variable);
     VEC_FOR(initializer, &statement->initializers) {
         if (diag_failed(b->compilation->diag)) return;
@@ -155,11 +158,9 @@ static void build_switch(Builder *b, const Stmt *statement) {
     b->frame->on_break = &done;
     for (const Stmt *arm = statement->body; arm; arm = arm->next) {
         build_at(b, arm->span);
-        for (const Stmt *each = arm->body; each;
-             each = each->next) /* in scope for later cases too */
-            if (each->kind == STMT_DECLARE && !each->variable->is_in_memory)
-                b->frame->values[each->variable->slot] =
-                    ir_leaf(&b->at, IR_UNDEFINED, ir_type(each->variable->type), 0);
+        /* Its variables are in scope for later cases too. */
+        for (const Stmt *each = arm->body; each; each = each->next)
+            if (each->kind == STMT_DECLARE) start_scope(b, each->variable);
         if (arm->is_default) {
             Node *other = NULL;
             for (const Stmt *each = statement->body; each; each = each->next)
@@ -231,12 +232,11 @@ static Node *place_in_memory(Builder *b, const Variable *variable) {
 Node *build_call(Builder *b, const Function *function, Node *const *arguments) {
     Arena *arena = b->compilation->scratch;
     size_t count = function->variables.count;
-    Frame *caller = b->frame, frame = {function,
-                                       NEW_ARRAY(arena, Node *, count),
-                                       NEW_ARRAY(arena, uint32_t, count),
-                                       b->kernel,
-                                       NULL,
-                                       NULL};
+    Frame *caller = b->frame;
+    Frame frame = {.function = function,
+                   .values = NEW_ARRAY(arena, Node *, count),
+                   .stamps = NEW_ARRAY(arena, uint32_t, count),
+                   .on_return = b->kernel};
     uint32_t scratch_top = b->scratch_top;
     Span call = b->at.span;
     bool is_inlined = function != b->compilation->function;

@@ -1,7 +1,6 @@
 /* Where the cures for hazards go, and the pass that adds them to our own code. */
 #include "lowering/final/hazards.h"
 
-#include "lowering/machine.h"
 #include "lowering/passes.h"
 
 enum { CURE_BYTES = 4 };
@@ -91,18 +90,8 @@ void hazards_insert(Arena *arena, Program *program, const Insertions *insertions
 
 static void avoid_hazards(Compilation *c) {
     Arena tables = {0};
-    const Instructions *code = &c->program->code;
     Insertions insertions = hazards_plan(&tables, c->program, NULL);
-    if (insertions.count) {
-        Emitter e = emitter_start(c);
-        size_t at = 0;
-        VEC_FOR(insertion, &insertions) {
-            while (at < insertion->position) emit_instruction(&e, &code->items[at++]);
-            emit_instruction(&e, &insertion->instruction);
-        }
-        while (at < code->count) emit_instruction(&e, &code->items[at++]);
-        emitter_finish(&e);
-    }
+    hazards_insert(&c->code_arena, c->program, &insertions);
     arena_free(&tables);
 }
 

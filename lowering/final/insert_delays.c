@@ -2,8 +2,10 @@
  * waves too. s_delay_alu makes its wave wait at issue instead. It changes no result, so this pass
  * need only be right for the path that falls through: a taken branch outlasts most latencies. */
 #include "lowering/final/final.h"
+#include "lowering/machine.h"
+#include "lowering/passes.h"
 
-enum { VALU_REACH = 4, TRANS_REACH = 3, MOST_SKIPPED = 5, SALU_LATENCY = 2 };
+enum { SALU_LATENCY = 2 };
 
 typedef struct {
     const Instruction *instruction;
@@ -129,8 +131,12 @@ static void issue(Delayer *delayer, const Instruction *instruction) {
         delayer->has_open_hint = false;
 }
 
+static bool has_delays(const Program *program) {
+    return target_in(program->mode.target, opcode_info(OP_s_delay_alu)->targets);
+}
+
 void insert_delays(Arena *arena, Program *program) {
-    if (!target_in(program->mode.target, opcode_info(OP_s_delay_alu)->targets)) return;
+    if (!has_delays(program)) return;
     Delayer delayer = {.arena = arena, .wave_size = program->mode.wave_size};
     VEC_FOR(instruction, &program->code) {
         /* A jump to here would miss a hint that came before the label. */
@@ -144,3 +150,14 @@ void insert_delays(Arena *arena, Program *program) {
     program->code = delayer.code;
     program_locate_labels(program);
 }
+
+static void add_delays(Compilation *c) {
+    if (!has_delays(c->program)) return;
+    Emitter e = {.compilation = c};
+    insert_delays(&e.arena, c->program);
+    e.code = c->program->code;
+    emitter_finish(&e);
+}
+
+const Pass delays_pass = {"delays", add_delays, PASS_ALWAYS,
+                          "on gfx1100, add s_delay_alu before dependent instructions"};

@@ -60,6 +60,19 @@ void list_splice(List *list, Node *before, List *from) {
     *from = (List){0};
 }
 
+void ir_keep_arm(Node *node, unsigned side) {
+    node->region->arms[0] = node->region->arms[side];
+    node->region->arms[1] = (List){0};
+    node->op = IR_BLOCK;
+    node->operands[0] = NULL;
+}
+
+void ir_count_values(Compilation *compilation, size_t count) {
+    if ((compilation->ir->value_count += count) > MAX_IR_VALUES)
+        diag_error(compilation->diag, compilation->function->span,
+                   "this kernel expands to more than the limit of %d values", MAX_IR_VALUES);
+}
+
 Node *ir_leaf(const Cursor *at, IrOp op, IrType type, uint64_t bits) {
     Compilation *compilation = at->compilation;
     bool is_input = op >= IR_KERNARG && op <= IR_LOCAL_ID;
@@ -67,9 +80,7 @@ Node *ir_leaf(const Cursor *at, IrOp op, IrType type, uint64_t bits) {
         VEC_FOR(input, &compilation->ir->inputs)
             if ((*input)->op == op && (*input)->bits == bits && (*input)->type == type)
                 return *input;
-    if (++compilation->ir->node_count > MAX_IR_NODES)
-        diag_error(compilation->diag, compilation->function->span,
-                   "this kernel expands to more than the limit of %d values", MAX_IR_NODES);
+    ir_count_values(compilation, 1);
     Node *node = NEW(compilation->scratch, Node);
     node->op = (uint8_t)op;
     node->type = (uint8_t)type;

@@ -53,6 +53,9 @@ typedef struct {
     bool is_invariant : 1; /* the kernel does not write there before it reads */
 } IrAccess;
 
+/* The `bits` of a BARRIER or a FENCE, as OpenCL's CLK_..._MEM_FENCE have them. */
+enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
+
 typedef struct Node Node;
 typedef VEC(Node *) Nodes;
 
@@ -73,6 +76,7 @@ typedef struct {
     /* For instruction selection. */
     uint32_t label, construct;
     Operand parked;
+    bool has_fresh_phis; /* the arm being selected is the first to write them */
 } Region;
 
 struct Node {
@@ -98,12 +102,12 @@ struct Node {
     };
 };
 
-enum { MAX_IR_NODES = 6000000 };
+enum { MAX_IR_VALUES = 6000000 };
 
 struct IrFunction {
-    uint32_t node_count; /* ever made */
-    Node *body;          /* a BLOCK */
-    Nodes inputs;        /* the KERNARG, GROUP_ID and LOCAL_ID leaves */
+    size_t value_count; /* ever made */
+    Node *body;         /* a BLOCK */
+    Nodes inputs;       /* the KERNARG, GROUP_ID and LOCAL_ID leaves */
 };
 
 typedef struct {
@@ -145,6 +149,9 @@ void list_remove(List *list, Node *node);
 /* Moves all of `from` to just before a node of `list`. */
 void list_splice(List *list, Node *before, List *from);
 
+/* Makes an IF a BLOCK that holds one of its arms. */
+void ir_keep_arm(Node *node, unsigned side);
+
 /* Where new nodes go: before a node of a list, or at its end. */
 typedef struct {
     Compilation *compilation;
@@ -153,6 +160,8 @@ typedef struct {
     Span span;
 } Cursor;
 
+/* Counts towards MAX_IR_VALUES, and fails the compilation past it. */
+void ir_count_values(Compilation *compilation, size_t count);
 Node *ir_leaf(const Cursor *at, IrOp op, IrType type, uint64_t bits);
 Node *ir_constant(const Cursor *at, IrType type, uint64_t bits);
 static inline Node *ir_int(const Cursor *at, uint32_t value) {
@@ -188,6 +197,7 @@ void ir_print(Text *text, const Compilation *compilation);
 /* wide.c: operations that take I32 or I64 alike, made from those that the IR has. */
 Node *ir_extend(const Cursor *at, Node *value, bool is_signed);
 Node *ir_bitwise(const Cursor *at, IrOp op, Node *a, Node *b);
+Node *ir_complement(const Cursor *at, Node *value);
 Node *ir_select(const Cursor *at, Node *condition, Node *a, Node *b);
 Node *ir_multiply(const Cursor *at, Node *a, Node *b);
 Node *ir_multiply_high(const Cursor *at, Node *a, Node *b, bool is_signed);

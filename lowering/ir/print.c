@@ -70,9 +70,8 @@ static void add_details(Printer *p, const Node *node) {
 static void print_list(Printer *p, const List *list, int indent);
 
 static void print_node(Printer *p, Node *node, int indent) {
-    static const char *const types[] = {"", "bool", "i32", "i64"}, *const spreads[] = {"scalar",
-                                                                                       "uniform",
-                                                                                       "divergent"};
+    static const char *const types[] = {"", "bool", "i32", "i64"};
+    static const char *const spreads[] = {"scalar", "uniform", "divergent"};
     bool is_region = node_is(node, IS_REGION);
     node->number = p->count++;
     text_printf(p->text, "%*s", indent, "");

@@ -1,3 +1,4 @@
+/* Operations that take I32 or I64 alike, made from those that the IR has. */
 #include "base/bits.h"
 #include "lowering/ir/ir.h"
 
@@ -33,6 +34,10 @@ Node *ir_bitwise(const Cursor *at, IrOp op, Node *a, Node *b) {
         halves[half - IR_LOW] = ir_binary(at, op, left, ir_unary(at, half, b));
     }
     return ir_binary(at, IR_PACK, halves[0], halves[1]);
+}
+
+Node *ir_complement(const Cursor *at, Node *value) {
+    return ir_bitwise(at, IR_XOR, value, ir_constant(at, value->type, UINT64_MAX));
 }
 
 Node *ir_select(const Cursor *at, Node *condition, Node *a, Node *b) {

@@ -15,18 +15,17 @@ static void emit_branch(Emitter *e, Opcode opcode, Operand label) {
 static void expand_if(Emitter *e, const Instruction *pseudo) {
     Compilation *c = e->compilation;
     Operand exec = exec_register(c), parked = pseudo->dst[0], taken = new_mask(c);
-    emit_mask(e, OP_s_mov_b32, parked, exec, NO_OPERAND);      /* parked = exec          */
-    emit_mask(e, OP_s_and_b32, taken, parked, pseudo->src[0]); /* taken = parked & c     */
-    if (!is_simple(pseudo))
-        emit_mask(e, OP_s_xor_b32, parked, taken, parked); /* parked = the rest */
-    emit_mask(e, OP_s_mov_b32, exec, taken, NO_OPERAND);   /* exec = taken           */
+    emit_mask(e, OP_s_mov_b32, parked, exec, NO_OPERAND);      /* parked = exec */
+    emit_mask(e, OP_s_and_b32, taken, parked, pseudo->src[0]); /* taken = parked & c */
+    if (!is_simple(pseudo)) emit_mask(e, OP_s_xor_b32, parked, taken, parked); /* the rest */
+    emit_mask(e, OP_s_mov_b32, exec, taken, NO_OPERAND);                       /* exec = taken */
     emit_branch(e, OP_s_cbranch_execz, pseudo->src[1]);
 }
 
 static void expand_else(Emitter *e, const Instruction *pseudo) {
     Operand exec = exec_register(e->compilation), parked = pseudo->dst[0];
-    emit_mask(e, OP_s_or_saveexec_b32, parked, pseudo->src[0],
-              NO_OPERAND);                          /* parked = exec; exec |= waiting */
+    /* parked = exec; exec |= waiting */
+    emit_mask(e, OP_s_or_saveexec_b32, parked, pseudo->src[0], NO_OPERAND);
     emit_mask(e, OP_s_xor_b32, exec, exec, parked); /* exec = waiting */
     emit_branch(e, OP_s_cbranch_execz, pseudo->src[1]);
 }
@@ -49,9 +48,9 @@ static void expand_if_break(Emitter *e, const Instruction *pseudo) {
 
 static void expand_merge(Emitter *e, const Instruction *pseudo) {
     Operand mask = pseudo->dst[0], fresh = within_exec(e, pseudo, pseudo->src[1]);
-    emit_mask(e, OP_s_andn2_b32, mask, pseudo->src[0],
-              exec_register(e->compilation));     /* m &= ~exec */
-    emit_mask(e, OP_s_or_b32, mask, mask, fresh); /* m |= new & exec */
+    Operand exec = exec_register(e->compilation);
+    emit_mask(e, OP_s_andn2_b32, mask, pseudo->src[0], exec); /* m &= ~exec */
+    emit_mask(e, OP_s_or_b32, mask, mask, fresh);             /* m |= new & exec */
 }
 
 static void expand_masks(Compilation *c) {
@@ -71,8 +70,8 @@ static void expand_masks(Compilation *c) {
                         pseudo->src[1]);
             break;
         case OP_si_end_cf:
-            emit_mask(&e, OP_s_or_b32, exec, exec, pseudo->src[0]);
-            break; /* exec |= parked */
+            emit_mask(&e, OP_s_or_b32, exec, exec, pseudo->src[0]); /* exec |= parked */
+            break;
         default: emit_instruction(&e, pseudo);
         }
     }

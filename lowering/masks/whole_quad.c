@@ -25,8 +25,8 @@ static void emit_exactly(Emitter *e, const Instruction *access, bool scc_is_live
         emit(e, OP_v_mov_b32, access->dst[0], constant(0), NO_OPERAND); /* for the helpers */
     e->origin = (Origin){access->origin.span, ++c->construct_count, ROLE_EXACT};
     if (scc_is_live) emit(e, OP_s_cselect_b32, scc, constant(1), constant(0));
-    emit(e, for_masks(c, OP_s_and_saveexec_b32), whole, c->live_mask,
-         NO_OPERAND); /* whole = exec; exec &= live */
+    /* whole = exec; exec &= live */
+    emit(e, for_masks(c, OP_s_and_saveexec_b32), whole, c->live_mask, NO_OPERAND);
     if (scc_is_live) emit(e, OP_s_cmp_lg_u32, NO_OPERAND, scc, constant(0));
     emit_instruction(e, access);
     e->origin.role = ROLE_WHOLE_QUAD;

@@ -70,8 +70,8 @@ static void simplify_merge(const Tracker *t, Instruction *merge) {
     if (value.kind == OPERAND_CONSTANT) {
         pass_fired(c, merge->origin.span, "merging %s is one instruction",
                    value.value ? "true" : "false");
-        merge->opcode =
-            for_masks(c, value.value ? OP_s_or_b32 : OP_s_andn2_b32); /* m | exec, or m & ~exec */
+        /* m | exec, or m & ~exec */
+        merge->opcode = for_masks(c, value.value ? OP_s_or_b32 : OP_s_andn2_b32);
         merge->src[1] = exec_register(c);
     } else if (holds_now(t, t->within, value)) {
         pass_fired(c, merge->origin.span,

@@ -71,10 +71,7 @@ static void make_exit_direct(const Cursor *at, Node *node) {
         Node *exit = hoist_arm(at, arm);
         exit->operands[0] = side ? ir_not(at, node->operands[0]) : node->operands[0];
         list_insert(at->list, node, exit);
-        region->arms[0] = region->arms[!side];
-        region->arms[1] = (List){0};
-        node->op = IR_BLOCK;
-        node->operands[0] = NULL;
+        ir_keep_arm(node, !side);
         return;
     }
 }

@@ -3,7 +3,6 @@
 #include "lowering/passes.h"
 
 typedef struct {
-    Compilation *compilation;
     Arena tables;
     Map known;
     Indices open_lists;
@@ -55,7 +54,7 @@ static void visit_list(Finder *f, List *list) {
 }
 
 static void reuse_values(Compilation *compilation) {
-    Finder finder = {.compilation = compilation};
+    Finder finder = {0};
     visit_list(&finder, &compilation->ir->body->region->arms[0]);
     arena_free(&finder.tables);
     if (finder.reused)

@@ -1,5 +1,4 @@
-/* Constants, copies and algebra, one node at a time. Each rule returns the simpler value, or NULL.
- */
+/* Constants, copies and algebra, a node at a time. Each rule returns the simpler value, or NULL. */
 #include "base/bits.h"
 #include "lowering/optimize/evaluate.h"
 #include "lowering/passes.h"

@@ -59,10 +59,7 @@ static void enter_region(Tidier *tidier, Node *node) {
     if (node->op == IR_IF && node->operands[0]->op == IR_CONSTANT) {
         pass_fired(tidier->compilation, node->span, "the condition is always %s",
                    node->operands[0]->bits ? "true" : "false");
-        region->arms[0] = region->arms[!node->operands[0]->bits];
-        region->arms[1] = (List){0};
-        node->op = IR_BLOCK;
-        node->operands[0] = NULL;
+        ir_keep_arm(node, !node->operands[0]->bits);
     }
     region->exits.count = 0;
     VEC_FOR(phi, &region->phis)

@@ -54,8 +54,8 @@ static Spread value_spread(const Node *node) {
 
 static void raise_phis(Analysis *analysis, const Node *owner, Node *const *values) {
     const Region *region = owner->region;
-    bool splits = region->is_divergent &&
-                  owner->op != IR_LOOP; /* at a loop's head, the live lanes are in step */
+    /* At a loop's head, the live lanes are in step. */
+    bool splits = region->is_divergent && owner->op != IR_LOOP;
     for (size_t i = 0; i < region->phis.count; i++)
         if (region->phis.items[i])
             raise_spread(analysis, region->phis.items[i],
@@ -75,8 +75,8 @@ static uint32_t visit_region(Analysis *analysis, Node *node, uint32_t depth,
         make_divergent(analysis, region);
     if (is_loop) raise_phis(analysis, node, region->entry);
     analysis->open_loops += is_loop;
-    do { /* an outermost loop settles before we go on, or a long kernel would be walked many times
-          */
+    /* An outermost loop settles before we go on, or a long kernel would be walked many times. */
+    do {
         had_changed |= analysis->has_changed;
         analysis->has_changed = false;
         uint32_t inner = region->is_divergent && !is_loop ? depth : divergent_depth;

@@ -1,5 +1,4 @@
-/* The passes that work on real instructions with physical registers. docs/peepholes.md shows each.
- */
+/* The passes on real instructions with physical registers. docs/peepholes.md shows each. */
 #pragma once
 
 #include "lowering/pass.h"

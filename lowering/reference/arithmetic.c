@@ -70,13 +70,17 @@ static const char *cast(const Type *from, const Type *to, uint64_t value, uint64
     return NULL;
 }
 
-#define COMPARISON_CASES(a, b)                   \
-    case OPERATOR_EQUAL: return (a) == (b);      \
-    case OPERATOR_NOT_EQUAL: return (a) != (b);  \
-    case OPERATOR_LESS: return (a) < (b);        \
-    case OPERATOR_LESS_EQUAL: return (a) <= (b); \
-    case OPERATOR_GREATER: return (a) > (b);     \
-    default: return (a) >= (b)
+/* None of the three holds if a float is a NaN. */
+static bool compare(Operator operation, bool is_less, bool is_equal, bool is_greater) {
+    switch (operation) {
+    case OPERATOR_EQUAL: return is_equal;
+    case OPERATOR_NOT_EQUAL: return !is_equal;
+    case OPERATOR_LESS: return is_less;
+    case OPERATOR_LESS_EQUAL: return is_less || is_equal;
+    case OPERATOR_GREATER: return is_greater;
+    default: return is_greater || is_equal;
+    }
+}
 
 static uint64_t float_operation(Operator operation, float a, float b) {
     switch (operation) {
@@ -84,7 +88,8 @@ static uint64_t float_operation(Operator operation, float a, float b) {
     case OPERATOR_SUBTRACT: return float_bits(a - b);
     case OPERATOR_MULTIPLY: return float_bits(a * b);
     case OPERATOR_DIVIDE: return float_bits(a / b);
-    case OPERATOR_NEGATE: return float_bits(-a); COMPARISON_CASES(a, b);
+    case OPERATOR_NEGATE: return float_bits(-a);
+    default: return compare(operation, (a < b), a == b, (a > b));
     }
 }
 
@@ -104,7 +109,8 @@ static Exact integer_operation(Operator operation, const Type *type, Exact a, Ex
     case OPERATOR_SHIFT_RIGHT: return a >> count;
     case OPERATOR_NEGATE: return -a;
     case OPERATOR_COMPLEMENT: return ~a;
-    case OPERATOR_NOT: return !a; COMPARISON_CASES(a, b);
+    case OPERATOR_NOT: return !a;
+    default: return compare(operation, (a < b), a == b, (a > b));
     }
 }
 

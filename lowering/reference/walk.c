@@ -311,11 +311,12 @@ static void walk_statement(Walker *w, const Stmt *statement) {
 }
 
 Lanes *walk_call(Walker *w, const Function *function, Lanes **arguments) {
-    Frame *caller = w->frame, frame = {.function = function,
-                                       .first_slot = w->slots.count,
-                                       .result = lanes_take(w),
-                                       .iteration = caller ? caller->iteration : 0,
-                                       .call = caller ? caller->call : function->span};
+    Frame *caller = w->frame;
+    Frame frame = {.function = function,
+                   .first_slot = w->slots.count,
+                   .result = lanes_take(w),
+                   .iteration = caller ? caller->iteration : 0,
+                   .call = caller ? caller->call : function->span};
     size_t privates_in_use = w->privates_in_use;
     w->frame = &frame;
     for (size_t i = 0; i < function->variables.count; i++) {

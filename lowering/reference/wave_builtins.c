@@ -3,6 +3,9 @@
 
 enum { ROW_LANES = 16 };
 
+/* In the order of each scan's three rows in builtins.def. */
+typedef enum { COMBINE_ADD, COMBINE_MIN, COMBINE_MAX, COMBINER_COUNT } Combiner;
+
 static uint64_t work_item_value(const Walker *w, Builtin builtin, uint64_t axis, uint64_t lane) {
     const Launch *launch = w->reference->launch;
     const GroupShape *shape = &w->reference->shape;
@@ -55,21 +58,22 @@ static uint64_t flushed(const Walker *w, const Type *type, uint64_t bits) {
     return w->reference->unit->flushes_denormals ? arithmetic_flush(type, bits) : bits;
 }
 
-static uint64_t combine(const Walker *w, const Type *type, unsigned operation, uint64_t a,
+static uint64_t combine(const Walker *w, const Type *type, Combiner operation, uint64_t a,
                         uint64_t b) {
     a = flushed(w, type, a);
     b = flushed(w, type, b);
-    return operation == 0 ? flushed(w, type, arithmetic_add(type, a, b))
-                          : arithmetic_extreme(type, operation == 2, a, b);
+    return operation == COMBINE_ADD ? flushed(w, type, arithmetic_add(type, a, b))
+                                    : arithmetic_extreme(type, operation == COMBINE_MAX, a, b);
 }
 
 /* OpenCL leaves the order open, and only a sum of floats can tell. Ours is a doubling scan in each
  * row of 16, after which rows 1 and 3, and then rows 2 and 3, take in what lies before them. */
 static void run_scan(const Walker *w, const Expr *expr, const Lanes *operand, Lanes *result) {
-    unsigned size = w->reference->options.wave_size,
-             operation = (expr->builtin - BUILTIN_REDUCE_ADD) % 3;
-    uint64_t neutral = operation ? arithmetic_limit(expr->type, operation == 1) : 0,
-             sums[MAX_WAVE_SIZE] = {0};
+    unsigned size = w->reference->options.wave_size;
+    Combiner operation = (expr->builtin - BUILTIN_REDUCE_ADD) % COMBINER_COUNT;
+    uint64_t neutral =
+        operation == COMBINE_ADD ? 0 : arithmetic_limit(expr->type, operation == COMBINE_MIN);
+    uint64_t sums[MAX_WAVE_SIZE] = {0};
     for (unsigned lane = 0; lane < size; lane++)
         sums[lane] = w->active >> lane & 1 ? operand->value[lane] : neutral;
     for (unsigned step = 1; step < size; step *= 2)
@@ -103,7 +107,7 @@ static uint64_t read_other_lane(Walker *w, const Expr *expr, Lanes *const *opera
 /* A neighbour that is not active counts as 0. */
 static uint64_t derivative(const Walker *w, const Lanes *operand, uint64_t lane, uint64_t bit) {
     uint64_t high = lane | bit, low = lane & ~bit;
-    return combine(w, &type_float, 0, w->active >> high & 1 ? operand->value[high] : 0,
+    return combine(w, &type_float, COMBINE_ADD, w->active >> high & 1 ? operand->value[high] : 0,
                    (w->active >> low & 1 ? operand->value[low] : 0) ^ float_bits(-0.0F));
 }
 

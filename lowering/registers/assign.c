@@ -77,8 +77,7 @@ static int32_t *loop_depths(const Allocation *a) {
     return depths;
 }
 
-/* A copy from or to a physical register suggests that one; a short encoding needs its mask in VCC.
- */
+/* A copy from or to a physical register suggests that one. A short encoding wants VCC. */
 static void weigh_and_hint(const Allocation *a, Groups *groups, const Instruction *instruction,
                            float weight) {
     for (unsigned i = 0; i < MAX_DESTINATIONS + MAX_SOURCES; i++) {
@@ -128,8 +127,8 @@ Groups *allocation_coalesce(Allocation *a) {
                   : groups->group_of[unit - 1];
     }
     const int32_t *depths = loop_depths(a);
-    for (int32_t depth = DEEPEST_WEIGHED_LOOP; depth >= 0;
-         depth--) /* the hottest copies choose first */
+    /* The hottest copies choose first. */
+    for (int32_t depth = DEEPEST_WEIGHED_LOOP; depth >= 0; depth--)
         VEC_FOR(copy, code) {
             Operand to = copy->dst[0], from = copy->src[0];
             if (copy->opcode == OP_copy &&

@@ -172,8 +172,11 @@ static void rewrite(Rewriter *r, const Instruction *original) {
 void allocation_rewrite(const Allocation *sgprs, const Allocation *vgprs, uint32_t first_lane_vgpr,
                         uint32_t address_sgpr) {
     Compilation *c = sgprs->compilation;
-    Rewriter r = {emitter_start(c), {sgprs, vgprs},   first_lane_vgpr,
-                  address_sgpr,     c->scratch_bytes, NO_OPERAND};
+    Rewriter r = {.out = emitter_start(c),
+                  .files = {sgprs, vgprs},
+                  .first_lane_vgpr = first_lane_vgpr,
+                  .address_sgpr = address_sgpr,
+                  .spill_base = c->scratch_bytes};
     c->scratch_bytes += 4 * vgprs->spill_slots;
     VEC_FOR(instruction, &c->program->code)
         if (!vanishes(&r, instruction)) rewrite(&r, instruction);

@@ -160,8 +160,8 @@ static void select_sign_extension(Selector *s, Node *node) {
 /* The literals follow s_getpc_b64's result by 4 and by 12 bytes. */
 static void select_data_address(Selector *s, Node *node) {
     Operand address = define(s, node), distance = symbol_operand(s->compilation->data_symbol);
-    emit(&s->out, OP_s_getpc_b64, sgpr(REG_VCC, 2), NO_OPERAND,
-         NO_OPERAND); /* never spilled, so nothing comes between */
+    /* VCC is never spilled, so nothing comes between. */
+    emit(&s->out, OP_s_getpc_b64, sgpr(REG_VCC, 2), NO_OPERAND, NO_OPERAND);
     for (unsigned half = 0; half < 2; half++) {
         distance.relocation = half ? RELOCATION_REL32_HI : RELOCATION_REL32_LO;
         distance.value = half ? 12 : 4;

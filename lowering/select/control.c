@@ -95,7 +95,7 @@ static void select_divergent_if(Selector *s, Node *node) {
     emit_to_label(s, OP_lanes_may_go, else_lanes);
     emit(&s->out, OP_si_if, region->parked = new_mask(c), condition, symbol_operand(flow));
     s->rejoin = flow;
-    node->number = has_else; /* the then arm is the first to write the phis */
+    region->has_fresh_phis = has_else;
     select_list(s, &region->arms[0]);
     if (has_else) {
         Operand waiting = region->parked;
@@ -106,7 +106,7 @@ static void select_divergent_if(Selector *s, Node *node) {
              symbol_operand(region->label));
         emit_to_label(s, OP_label, else_lanes);
         s->rejoin = region->label;
-        node->number = false;
+        region->has_fresh_phis = false;
         select_list(s, &region->arms[1]);
     }
     rejoin(s, region, outer);
@@ -186,9 +186,9 @@ static void select_uniform_exit(Selector *s, const Node *exit, const Node *back)
 static void select_jump(Selector *s, const Node *exit) {
     const Node *target = exit->target;
     const Region *region = target->region;
-    write_phis(s, target, exit->values, target->op == IR_IF && target->number);
-    if (target->op == IR_IF && region->is_divergent)
-        return; /* it falls into the else or the join */
+    write_phis(s, target, exit->values, region->has_fresh_phis);
+    /* A divergent arm falls into the else or the join. */
+    if (target->op == IR_IF && region->is_divergent) return;
     bool tests_exec = target->op == IR_LOOP && region->loses_lanes;
     explain(s, exit->span, tests_exec ? ROLE_LOOP : ROLE_UNIFORM, NULL);
     emit_to_label(s, tests_exec ? OP_s_cbranch_execnz : OP_s_branch, region->label);
@@ -214,7 +214,6 @@ static void select_region(Selector *s, Node *node) {
                 : role == ROLE_END_BODY ? "next"
                 : role == ROLE_END_CALL ? "return"
                                         : "exit");
-    node->number = 0;
     if (node->op == IR_LOOP) select_loop(s, node);
     else if (node->op == IR_BLOCK) select_block(s, node);
     else if (node->region->is_divergent) select_divergent_if(s, node);

@@ -26,9 +26,10 @@ Operand use_float(Selector *s, Node *value) {
     if (negates) value = value->operands[0];
     bool is_absolute = value->op == IR_AND && node_is_constant(value->operands[1], INT32_MAX);
     Operand operand = use(s, is_absolute ? value->operands[0] : value);
-    if (operand.kind == OPERAND_CONSTANT)
-        return constant((operand.value & (is_absolute ? INT32_MAX : UINT32_MAX)) ^ (uint64_t)negates
-                                                                                       << 31);
+    if (operand.kind == OPERAND_CONSTANT) {
+        uint64_t bits = operand.value & (is_absolute ? INT32_MAX : UINT32_MAX);
+        return constant(negates ? bits ^ 0x80000000 : bits);
+    }
     operand.neg = negates;
     operand.abs = is_absolute;
     return operand;

@@ -24,8 +24,9 @@ static Operand read_lane(Selector *s, Operand from, Operand lane) {
 
 static Operand enter_whole_wave(Selector *s) {
     Operand saved = new_mask(s->compilation);
+    /* saved = exec; exec = all */
     emit_mask(s, ROLE_WHOLE_WAVE, OP_s_or_saveexec_b32, saved, all_lanes(s->compilation),
-              NO_OPERAND); /* saved = exec; exec = all */
+              NO_OPERAND);
     return saved;
 }
 
@@ -105,12 +106,12 @@ static void select_waterfall(Selector *s, Node *node, Operand value, Operand lan
     emit_to_label(s, OP_label, again);
     emit(&s->out, OP_v_readfirstlane_b32, first, lane, NO_OPERAND);
     emit_valu(s, OP_v_cmp_eq_u32, matches, first, lane, NO_OPERAND);
-    emit_mask(s, ROLE_WATERFALL, OP_s_and_saveexec_b32, waiting, matches,
-              NO_OPERAND); /* waiting = exec; exec &= matches */
+    /* waiting = exec; exec &= matches */
+    emit_mask(s, ROLE_WATERFALL, OP_s_and_saveexec_b32, waiting, matches, NO_OPERAND);
     Operand fetched = read_lane(s, held, first);
     emit(&s->out, OP_v_mov_b32, define(s, node), fetched, NO_OPERAND);
-    emit_mask(s, ROLE_WATERFALL_NEXT, OP_s_xor_b32, exec, exec,
-              waiting); /* exec = waiting & ~matches */
+    /* exec = waiting & ~matches */
+    emit_mask(s, ROLE_WATERFALL_NEXT, OP_s_xor_b32, exec, exec, waiting);
     emit(&s->out, OP_s_cbranch_execnz, NO_OPERAND, symbol_operand(again), NO_OPERAND)->origin.role =
         ROLE_WATERFALL_NEXT;
     emit_mask(s, ROLE_END_WATERFALL, OP_s_mov_b32, exec, saved, NO_OPERAND);
@@ -144,8 +145,7 @@ static void select_ballot(Selector *s, Node *node) {
 static void select_demote(Selector *s, Node *node) {
     Compilation *c = s->compilation;
     Operand keeps = use(s, node->operands[0]), dead = new_mask(c), quads = new_mask(c);
-    emit_mask(s, node->role, OP_s_andn2_b32, dead, exec_register(c),
-              keeps); /* dead = exec & ~keeps */
+    emit_mask(s, node->role, OP_s_andn2_b32, dead, exec_register(c), keeps);    /* exec & ~keeps */
     emit_mask(s, node->role, OP_s_andn2_b32, c->live_mask, c->live_mask, dead); /* live &= ~dead */
     emit_mask(s, node->role, OP_s_wqm_b32, quads, c->live_mask, NO_OPERAND);
     emit_mask(s, node->role, OP_s_not_b32, define(s, node), quads, NO_OPERAND);

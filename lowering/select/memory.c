@@ -1,8 +1,6 @@
 /* Loads, stores, atomics and barriers. */
 #include "lowering/select/selector.h"
 
-enum { FENCE_GLOBAL = 2 };
-
 static Format format_for(AddressSpace space) {
     return space == IN_LOCAL ? FORMAT_DS : space == IN_PRIVATE ? FORMAT_SCRATCH : FORMAT_GLOBAL;
 }
@@ -151,8 +149,8 @@ void select_memory(Selector *s, Node *node) {
     if (node->op == IR_STORE)
         access.src[SRC_DATA] =
             in_vgprs(s, use(s, node->operands[1]), node->access.bytes == 8 ? 2 : 1);
-    if (node->op == IR_LOAD && node->access.is_volatile &&
-        format == FORMAT_GLOBAL) { /* past the caches */
+    /* A volatile load goes past the caches. */
+    if (node->op == IR_LOAD && node->access.is_volatile && format == FORMAT_GLOBAL) {
         access.modifiers.glc = true;
         access.modifiers.dlc = machine_mode(s->compilation).target->generation >= 10;
     }

@@ -37,7 +37,8 @@ Operand use(Selector *s, Node *value) {
     Compilation *c = s->compilation;
     if (value->op == IR_CONSTANT) {
         if (value->type == AS_BOOL) return value->bits ? all_lanes(c) : constant(0);
-        bool is_too_wide = value->type == AS_I64 && value->bits + 16 > 16 + 64;
+        int64_t number = (int64_t)value->bits; /* of 64 bits, only the inline constants will do */
+        bool is_too_wide = value->type == AS_I64 && (number < -16 || number > 64);
         return is_too_wide ? in_sgprs(s, constant(value->bits), 2) : constant(value->bits);
     }
     if (value->op == IR_UNDEFINED)
@@ -100,8 +101,8 @@ void emit_salu(Selector *s, Opcode opcode, Operand dst, Operand a, Operand b) {
 
 static bool has_room(const Instruction *instruction, Mode mode) {
     unsigned literals = encoding_literal_count(instruction, mode);
-    bool may_be_short =
-        encoding_fits_e32(instruction, mode); /* never with a mask, which is not in VCC yet */
+    /* Never with a mask, which is not in VCC yet. */
+    bool may_be_short = encoding_fits_e32(instruction, mode);
     return literals <= (mode.target->has_vop3_literal || may_be_short) &&
            encoding_constant_bus_uses(instruction, mode) <=
                encoding_constant_bus_limit(instruction, mode);

@@ -50,6 +50,5 @@ void select_float(Selector *s, Node *node);
 Operand use_float(Selector *s, Node *value);
 void select_memory(Selector *s, Node *node);
 void select_lanes(Selector *s, Node *node);
-/* fuse.c: selects an operation together with the one that feeds it, if one instruction does both.
- */
+/* fuse.c: selects an operation with the one that feeds it, if one instruction does both. */
 bool select_fused(Selector *s, Node *node);

@@ -1,12 +1,10 @@
 /* An s_delay_alu names the instructions that it holds back, and those that they wait for, by
  * counting. Here the counts are turned into lines in the old code, and back in the new. */
+#include "lowering/final/final.h"
 #include "lowering/peephole/assembly/assembly.h"
 
-enum {
-    MOST_SKIPPED = 5,
-    VALU_REACH = DELAY_TRANS32_DEP_1 - DELAY_VALU_DEP_1,
-    MOST_STEPS = 64, /* of a search for a producer */
-};
+/* Of a search for an instruction. */
+enum { MOST_STEPS = 64 };
 
 #define ABSENT SIZE_MAX
 

@@ -1,7 +1,7 @@
 /* Some pairs of instructions must be kept apart, and whatever lay between them counted towards
  * that. Only what the passes lost is made up: an instruction that they left alone is excused what
- * it lacked before. So code that keeps fewer rules than ours gains no waits where nothing changed.
- */
+ * it lacked before. So code that keeps fewer rules than ours gains no waits where nothing
+ * changed. */
 #include "lowering/peephole/assembly/assembly.h"
 
 static Shortfall *find_excuses(Arena *arena, const Instructions *code, const Instructions *old,

@@ -72,7 +72,7 @@ static size_t copy_labels(Rewriter *rewriter) {
     size_t copied = 0;
     for (const Instruction *label = rewriter->old.first;
          label < rewriter->old.end && label->opcode == OP_label; label++) {
-        bool is_kept = kept < rewriter->new.end &&is_as_it_was(kept, label);
+        bool is_kept = kept != rewriter->new.end &&is_as_it_was(kept, label);
         kept += is_kept;
         const char *name = rewriter->program->symbols.items[label->src[0].index].name;
         size_t start = skip_spaces(rewriter, copied);

@@ -74,8 +74,7 @@ uint32_t editor_open(Editor *editor, Compilation *compilation) {
     return layout_analyse(editor);
 }
 
-/* Closes the gaps, and then opens those for the insertions from the end, so all is done in place.
- */
+/* In place: it closes the gaps, and then opens those for the insertions from the end. */
 static void apply_edits(Editor *editor) {
     Program *program = editor->compilation->program;
     uint32_t kept = 0, inserted = 0;

@@ -10,8 +10,7 @@
 /* No search looks further than this many entries, which keeps every pass linear. */
 enum { SEARCH_WINDOW = 96 };
 
-/* An instruction is three times the size of this, so the sweeps over all the code read only this.
- */
+/* The sweeps over all the code read only this, which is a third the size of an instruction. */
 typedef struct {
     Scalars reads, writes;
     Scalars live_after;

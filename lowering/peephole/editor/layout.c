@@ -1,5 +1,4 @@
-/* How the code hangs together: which labels are reached from where, and what counts on its place.
- */
+/* Which labels are reached from where, and what counts on its place in the code. */
 #include "lowering/peephole/editor/editor.h"
 
 #include <ctype.h>
