@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Fills in the examples of a page from real output, and prints the page: show.sh PAGE.md
 # After "<!-- pass NAME OPTION... -->" comes passes/NAME.cl, lowered with that pass off and on.
+# NAME may end in ":FIRST-LAST", for only those source lines.
 # After "<!-- lower FIRST-LAST FILE OPTION... -->" comes the code for those source lines.
 set -euo pipefail
 here=$(dirname "$0")
@@ -20,12 +21,14 @@ code_for_lines() {
 }
 
 show_pass() {
-    local file=$here/passes/$1.cl
-    local pass=$(sed -n '1s/.*: //p' "$file") last=$(($(wc -l <"$file") - 1))
+    local file=$here/passes/${1%:*}.cl
+    local pass=$(sed -n '1s/.*: //p' "$file") lines=4-$(($(wc -l <"$file") - 1))
+    [[ $1 != *:* ]] || lines=${1#*:}
+    local first=${lines%-*} last=${lines#*-}
     echo '```diff'
-    sed -n "4,${last}s|^    | // |p" "$file"
-    diff -U 99 <(wavesim lower "$file" "${@:2}" --disable "$pass" | code_for_lines 4 "$last") \
-        <(wavesim lower "$file" "${@:2}" | code_for_lines 4 "$last") | tail -n +4 || true
+    sed -n "${first},${last}s|^    | // |p" "$file"
+    diff -U 99 <(wavesim lower "$file" "${@:2}" --disable "$pass" | code_for_lines "$first" "$last") \
+        <(wavesim lower "$file" "${@:2}" | code_for_lines "$first" "$last") | tail -n +4 || true
     echo '```'
 }
 
@@ -45,7 +48,7 @@ while IFS= read -r line; do
     fi
     printf '%s\n' "$line"
     read -r opening kind rest <<<"${line%-->}"
-    [[ $opening == '<!--' ]] || continue
+    [[ $opening == '<!--' && $kind == @(pass|lower) ]] || continue
     read -r -a words <<<"$rest"
     if [[ $kind == pass ]]; then show_pass "${words[@]}"; else show_lines "${words[@]}"; fi
     fences_to_skip=2

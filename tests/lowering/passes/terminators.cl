@@ -8,7 +8,9 @@
 // More values than there are registers of either kind, changed under divergence.
 kernel void k(global uint *out, global const uint *in, uint n) {
     uint i = get_global_id(0), x = in[i];
+    uint kept = x * 7;
+    if (kept & 4) out[i] = 1;
     ALL(DECLARE)
     if (x & 1) { ALL(STEP) }
-    out[i] = 0 ALL(SUM);
+    out[i] = 0 ALL(SUM) + kept;
 }
