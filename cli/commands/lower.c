@@ -15,6 +15,11 @@ static bool write_assembly(const Job *job, Diag *diag) {
                *kernel = option_text(&job->options, "--kernel");
     if (kernel && !program_find_kernel(program, kernel, span_of_file(job->loaded.source), diag))
         return false;
+    if (path && path_has_extension(path, ".cl")) {
+        diag_error(diag, (Span){0}, "-o would put assembly in '%s', which is named as OpenCL C",
+                   path);
+        return diag_help(diag, "give the output a name that ends in .s");
+    }
     if (path) return file_write(path, program->assembly->text, program->assembly->length, diag);
     Text text = {.arena = diag->arena};
     text_add_escaping_controls(&text, program->assembly->text, program->assembly->length);
