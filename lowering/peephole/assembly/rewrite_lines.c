@@ -1,6 +1,7 @@
 /* The text of the new code: the old text, but for the lines whose labels or instruction changed. */
 #include "isa/text/print.h"
 #include "lowering/peephole/assembly/assembly.h"
+#include "lowering/peephole/editor/editor.h"
 
 /* The entries of the code that belong to one line. */
 typedef struct {
@@ -8,34 +9,14 @@ typedef struct {
 } Entries;
 
 typedef struct {
+    Arena *scratch;
     Text *text;
     const Program *program;
     const char *line;
     size_t length;
-    Text bare; /* the line with its comments blanked out */
-    bool is_in_comment;
+    const char *bare; /* the line with its comments blanked out */
     Entries old, new;
 } Rewriter;
-
-static void blank_comments(Rewriter *rewriter) {
-    text_truncate(&rewriter->bare, 0);
-    text_append(&rewriter->bare, rewriter->line, rewriter->length);
-    text_add_char(&rewriter->bare, '\n');
-    for (char *at = rewriter->bare.bytes; *at != '\n';) {
-        size_t blanks = rewriter->is_in_comment;
-        if (string_starts_with(at, rewriter->is_in_comment ? "*/" : "/*")) {
-            rewriter->is_in_comment = !rewriter->is_in_comment;
-            blanks = 2;
-        } else if (!blanks && (*at == ';' || *at == '#' || string_starts_with(at, "//")))
-            blanks = strcspn(at, "\n");
-        else if (!blanks && *at == '"') {
-            for (at++; *at != '"' && *at != '\n';) at += at[0] == '\\' && at[1] != '\n' ? 2 : 1;
-            at += *at == '"';
-        } else if (!blanks) at++;
-        memset(at, ' ', blanks);
-        at += blanks;
-    }
-}
 
 static void take_entries(Entries *entries, const Instructions *code, uint32_t line) {
     entries->first = entries->end;
@@ -63,7 +44,13 @@ static bool is_unchanged(const Rewriter *rewriter) {
 }
 
 static size_t skip_spaces(const Rewriter *rewriter, size_t at) {
-    return at + strspn(rewriter->bare.bytes + at, " \t");
+    return at + strspn(rewriter->bare + at, " \t");
+}
+
+/* With its colon. A name in quotes may hold colons of its own. */
+static size_t label_length(const char *label) {
+    size_t quoted = *label == '"' ? 1 + strcspn(label + 1, "\"\n") : 0;
+    return quoted + strcspn(label + quoted, ":\n") + 1;
 }
 
 /* Copies the labels that are left, and returns where the rest of the line starts. */
@@ -76,7 +63,7 @@ static size_t copy_labels(Rewriter *rewriter) {
         kept += is_kept;
         const char *name = rewriter->program->symbols.items[label->src[0].index].name;
         size_t start = skip_spaces(rewriter, copied);
-        size_t end = start + strcspn(rewriter->bare.bytes + start, ":\n") + 1;
+        size_t end = start + label_length(rewriter->bare + start);
         if (!*name || end > rewriter->length) continue;
         text_append(rewriter->text, rewriter->line + copied, (is_kept ? end : start) - copied);
         copied = end;
@@ -89,7 +76,7 @@ static void add_annotated(Rewriter *rewriter, const Instruction *instruction) {
     Instruction copy = *instruction;
     Program alone = *rewriter->program;
     alone.code = (Instructions){&copy, 1, 1};
-    Text printed = {.arena = rewriter->bare.arena};
+    Text printed = {.arena = rewriter->scratch};
     print_code(&printed, &alone);
     text_truncate(&printed, printed.length - 1);
     const char *last = strrchr(printed.bytes, '\n');
@@ -103,7 +90,7 @@ static void rewrite_line(Rewriter *rewriter) {
     size_t line_start = text->length, rest = copy_labels(rewriter), end = rewriter->length;
     if (rewriter->old.end[-1].opcode != OP_label) {
         size_t start = skip_spaces(rewriter, rest);
-        while (end > start && strchr(" \t", rewriter->bare.bytes[end - 1])) end--;
+        while (end > start && strchr(" \t", rewriter->bare[end - 1])) end--;
         bool is_annotated = rewriter->old.end[-1].origin.span.line &&
                             string_starts_with(line + end + strspn(line + end, " "), "; [");
         text_append(text, line + rest, start - rest);
@@ -127,9 +114,10 @@ static void rewrite_line(Rewriter *rewriter) {
 void rewrite_lines(Text *text, const Program *old, const Program *program) {
     const Source *source = old->assembly;
     Arena scratch = {0};
-    Rewriter rewriter = {.text = text,
+    const char *bare = text_without_comments(&scratch, source);
+    Rewriter rewriter = {.scratch = &scratch,
+                         .text = text,
                          .program = program,
-                         .bare = {.arena = &scratch},
                          .old.end = old->code.items,
                          .new.end = program->code.items};
     /* Room for it all at once, since each doubling would leave its old copy in the arena. */
@@ -137,7 +125,7 @@ void rewrite_lines(Text *text, const Program *old, const Program *program) {
                            text->length + source->length + source->length / 8 + 1, 1);
     for (uint32_t line = 1; line <= source->line_starts.count; line++) {
         rewriter.line = source_line(source, line, &rewriter.length);
-        blank_comments(&rewriter);
+        rewriter.bare = bare + (rewriter.line - source->text);
         take_entries(&rewriter.old, &old->code, line);
         take_entries(&rewriter.new, &program->code, line);
         if (!is_unchanged(&rewriter)) rewrite_line(&rewriter);

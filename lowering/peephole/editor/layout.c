@@ -1,7 +1,10 @@
 /* Which labels are reached from where, and what counts on its place in the code. */
 #include "lowering/peephole/editor/editor.h"
 
+#include "isa/text/read/reader.h"
+
 #include <ctype.h>
+#include <strings.h>
 
 /* How far below an s_getpc_b64 the additions that complete its address are looked for. */
 enum { ADDRESS_WINDOW = 32 };
@@ -91,6 +94,12 @@ static void pin_runs(Editor *editor) {
     }
 }
 
+/* A comment that never ends can only have been put together by a macro, and is no comment. */
+const char *text_without_comments(Arena *arena, const Source *assembly) {
+    const char *text = blank_comments(arena, assembly, &(bool){false}, &(Diag){.arena = arena});
+    return text ? text : assembly->text;
+}
+
 static size_t word_length(const char *at) {
     size_t length = 0;
     while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '.' ||
@@ -114,7 +123,7 @@ static bool makes_gap(const char *directive) {
     static const char *const prefixes[] = {".sect", ".text",     ".pushsect", ".popsect", ".prev",
                                            ".fill", ".p2alignl", ".org",      ".subsect"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++)
-        if (string_starts_with(directive, prefixes[i])) return true;
+        if (strncasecmp(directive, prefixes[i], strlen(prefixes[i])) == 0) return true;
     return false;
 }
 
@@ -133,10 +142,11 @@ static uint32_t find_below(const Editor *editor, uint32_t line) {
 static void read_directives(const Layout *layout) {
     Editor *editor = layout->editor;
     const Source *source = layout->program->assembly;
+    const char *text = text_without_comments(&editor->arena, source);
     Map named = {0};
     for (uint32_t line = 1; line <= source->line_starts.count; line++) {
         if (editor->has_instruction[line]) continue;
-        const char *at = find_directive(source->text + source->line_starts.items[line - 1]);
+        const char *at = find_directive(text + source->line_starts.items[line - 1]);
         if (!at) continue;
         if (makes_gap(at)) editor->facts[find_below(editor, line)].follows_gap = true;
         for (size_t length; *at && *at != '\n'; at += MAX(length, 1)) {
