@@ -1,11 +1,10 @@
 #include "cli/against.h"
-#include "cli/terminal/terminal.h"
 
 #include "base/file.h"
+#include "cli/fuzz/tester.h"
 #include "cli/report/report.h"
-#include "cli/simulate.h"
-#include "difftest/bisect/fragments.h"
-#include "difftest/compare.h"
+#include "cli/terminal/terminal.h"
+#include "difftest/fragment/fragment.h"
 
 enum { DEFAULT_TRIALS = 256, MOST_TRIALS = 1 << 24 };
 
@@ -19,26 +18,40 @@ const OptionSpec against_options[] = {
     {0},
 };
 
-/* The job's options, less those that say how to get its own program. */
-static Options other_options(Arena *arena, const Job *job, const char *path) {
+/* The job's options, less those that say how to get its own program. A log without IR cannot run
+ * alone, so it shares the descriptor. */
+static Options other_options(Arena *arena, const Job *job, const LoadRequest *other) {
     static const OptionSpec compiler = {.name = "--compiler"};
+    const MirFile *mir = other->source && path_has_extension(other->path, ".log")
+                             ? mir_open(arena, other->source, &(Diag){.arena = arena})
+                             : NULL;
     Options options = {0};
     VEC_FOR(option, &job->options.given)
-        if (!string_in_list(option->spec->name, "--after --assembly") &&
-            (!option_is(option, "--compiler") || path_has_extension(path, ".ll")))
+        if (option_is(option, "--assembly")   ? mir && !*mir->ir
+            : option_is(option, "--compiler") ? path_has_extension(other->path, ".ll")
+                                              : !option_is(option, "--after"))
             VEC_PUSH(arena, &options.given, *option);
     const char *command = option_text(&job->options, "--against-compiler");
     if (command) VEC_PUSH(arena, &options.given, {.spec = &compiler, .value = command});
     return options;
 }
 
-static bool run_other(Arena *arena, const Job *job, const char *path, Launch *launch, Diag *diag) {
-    Options options = other_options(arena, job, path);
+static bool check_has_buffer(const Launch *launch, Diag *diag) {
+    VEC_FOR(argument, &launch->arguments)
+        if (argument->kind == PARAMETER_BUFFER) return true;
+    diag_error(diag, launch->span, "this launch has no buffer, so there is nothing to compare");
+    return diag_help(diag, "give it arguments with --arg, or a case file");
+}
+
+bool against_run_other(Arena *arena, const Job *job, Launch *expected, Diag *diag) {
+    if (!check_has_buffer(&job->test.launch, diag)) return false;
+    const char *path = option_text(&job->options, "--against");
     LoadRequest request = job->request;
     request.path = path;
     request.blame = (Span){0};
-    request.options = &options;
     request.source = load_is_binary(path) ? NULL : file_read_source(arena, path, (Span){0}, diag);
+    Options options = other_options(arena, job, &request);
+    request.options = &options;
     /* Source code follows the input's chip. Machine code may be for another. */
     if (path_has_extension(path, ".cl")) request.mode = job->loaded.program->mode;
     Loaded other;
@@ -48,11 +61,11 @@ static bool run_other(Arena *arena, const Job *job, const char *path, Launch *la
                                                           : NULL;
     const Kernel *kernel =
         program_find_kernel(other.program, name, span_of_file(other.source), diag);
-    if (!kernel || !launch_copy(arena, &job->test.launch, launch, diag) ||
-        !launch_fit(arena, launch, kernel, diag))
+    if (!kernel || !launch_copy(arena, &job->test.launch, expected, diag) ||
+        !launch_fit(arena, expected, kernel, diag))
         return false;
     const Dispatch *dispatch =
-        dispatch_load(arena, other.program, kernel, launch, LANES_BEST, diag);
+        dispatch_load(arena, other.program, kernel, expected, LANES_BEST, diag);
     RunResult *result = NEW(arena, RunResult);
     if (!dispatch || !run_dispatch(arena, dispatch, &(RunOptions){0}, result, diag)) return false;
     if (!result->findings.count) return true;
@@ -64,68 +77,41 @@ static bool run_other(Arena *arena, const Job *job, const char *path, Launch *la
                      "the other program does not finish, so there is nothing to compare with");
 }
 
-static bool compare_case(Arena *arena, Job *job, RunResult *result, const char **remark,
-                         Diag *diag) {
-    const char *path = option_text(&job->options, "--against");
-    Launch expected;
-    bool has_buffer = false;
-    VEC_FOR(argument, &job->test.launch.arguments) has_buffer |= argument->kind == PARAMETER_BUFFER;
-    if (!has_buffer) {
-        diag_error(diag, job->test.launch.span,
-                   "this launch has no buffer, so there is nothing to compare");
-        return diag_help(diag, "give it arguments with --arg, or a case file");
-    }
-    if (!run_other(arena, job, path, &expected, diag) ||
-        !simulate_in_order(arena, job, &(RunOptions){0}, result, diag))
-        return false;
-    bool has_finished = true;
-    VEC_FOR(finding, &result->findings)
-        has_finished &=
-            finding->kind != FINDING_OUT_OF_BOUNDS && finding->kind != FINDING_STEP_LIMIT;
-    if (has_finished) compare_buffers(arena, &job->test.launch, &expected, path, &result->findings);
-    *remark = arena_printf(arena, "memory agrees with %s", path);
-    return true;
-}
-
 typedef struct {
     const Options *options;
     const MirFile *files[2];
+    Mode mode;
     FragmentRequest request;
     cJSON *json; /* the list of cases, with --json */
 } Fragments;
 
-static bool compare_function(Arena *arena, const Fragments *f, Job *job, RunResult *result,
-                             const char **remark, Diag *diag) {
-    const MirDump *dumps[2];
-    const MirProgram *programs[2];
-    MirOptions options = {.is_fragment = true};
-    const char *target = option_text(f->options, "--target"),
-               *wave = option_text(f->options, "--wave");
-    if (wave && !string_in_list(wave, "32 64"))
-        return diag_error(diag, (Span){0}, "--wave takes 32 or 64, not '%s'", wave);
-    if (target && !(options.mode.target = target_find(target, (Span){0}, diag))) return false;
-    if (wave) options.mode.wave_size = string_equal(wave, "32") ? 32 : 64;
-    for (size_t i = 0; i < 2; i++)
-        if (!(dumps[i] = mir_find_dump(f->files[i], job->name,
-                                       i ? NULL : option_text(f->options, "--after"), diag)))
-            return false;
-    /* What llc printed says more about the chip than a test's RUN lines do. */
+static bool translate_both(Arena *arena, const Fragments *f, const MirDump *dumps[2],
+                           const MirProgram *programs[2], Diag *diag) {
     bool is_printed[] = {mir_is_printed(f->files[0], dumps[0]),
                          mir_is_printed(f->files[1], dumps[1])};
-    for (size_t turn = 0; turn < 2; turn++)
-        if (!mir_declared_mode(f->files[turn ^ is_printed[1]], dumps[turn ^ is_printed[1]],
-                               &options.mode, diag))
-            return false;
-    /* One version may show no lane mask, and get the default. Then it follows the other. */
-    for (size_t turn = 0; turn < 2 || (turn < 4 && programs[0]->program->mode.wave_size !=
-                                                       programs[1]->program->mode.wave_size);
-         turn++) {
-        size_t i = turn % 2;
-        if (turn == 2) options.mode.wave_size = 64;
+    /* One version may show no lane mask. Then it follows the other. */
+    MirOptions options = {f->mode, .is_fragment = true};
+    for (size_t i = 0; i < 2 && !options.mode.wave_size; i++)
+        options.mode.wave_size = mir_evident_wave_size(f->files[i], dumps[i]);
+    /* What llc printed says more about the chip than a test's RUN lines do. */
+    size_t surer = is_printed[1];
+    if (!mir_declared_mode(f->files[surer], dumps[surer], &options.mode, diag) ||
+        !mir_declared_mode(f->files[!surer], dumps[!surer], &options.mode, diag))
+        return false;
+    for (size_t i = 0; i < 2; i++) {
         options.renumbers = !is_printed[i] && is_printed[!i];
-        if (!(programs[i] = mir_translate(arena, f->files[i], dumps[i], &options, diag)))
-            return false;
+        programs[i] = mir_translate(arena, f->files[i], dumps[i], &options, diag);
     }
+    return programs[0] && programs[1];
+}
+
+static bool compare_function(Arena *arena, const Fragments *f, Job *job, RunResult *result,
+                             const char **remark, Diag *diag) {
+    const MirDump *dumps[] = {
+        mir_find_dump(f->files[0], job->name, option_text(f->options, "--after"), diag),
+        mir_find_dump(f->files[1], job->name, NULL, diag)};
+    const MirProgram *programs[2];
+    if (!dumps[0] || !dumps[1] || !translate_both(arena, f, dumps, programs, diag)) return false;
     FragmentRequest request = f->request;
     request.first = programs[0];
     request.second = programs[1];
@@ -161,7 +147,8 @@ static Status report_function(const Fragments *f, const char *name) {
 static Status compare_fragments(Arena *arena, Fragments *f) {
     Diag diag = {.arena = arena};
     f->request.trials = DEFAULT_TRIALS;
-    if (!option_number(f->options, "--trials", 1, MOST_TRIALS, &f->request.trials, &diag) ||
+    if (!tester_read_mode(f->options, &f->mode, &diag) ||
+        !option_number(f->options, "--trials", 1, MOST_TRIALS, &f->request.trials, &diag) ||
         !option_number(f->options, "--seed", 0, UINT64_MAX, &f->request.seed, &diag))
         return terminal_error(&diag);
     VEC_FOR(option, &f->options->given)
@@ -184,24 +171,35 @@ static Status compare_fragments(Arena *arena, Fragments *f) {
     return worst;
 }
 
-/* NULL unless it is a file of MIR that brings no launch. Errors are left for the usual path. */
-static const MirFile *open_fragments(Arena *arena, const char *path) {
-    Diag ignored = {.arena = arena};
-    if (!path_has_extension(path, ".mir") && !path_has_extension(path, ".log")) return NULL;
-    const Source *source = file_read_source(arena, path, (Span){0}, &ignored);
-    return source && !strstr(source->text, "wavesim:") ? mir_open(arena, source, &ignored) : NULL;
+static bool has_mir_extension(const char *path) {
+    return path_has_extension(path, ".mir") || path_has_extension(path, ".log");
 }
 
-Status against_run(Arena *arena, const Options *options) {
-    bool has_launch = options->inputs.count > 1;
+static const MirFile *open_mir(Arena *arena, const char *path, Diag *diag) {
+    const Source *source = file_read_source(arena, path, (Span){0}, diag);
+    return source ? mir_open(arena, source, diag) : NULL;
+}
+
+static bool brings_launch(const MirFile *file, const Options *options) {
+    return strstr(file->source->text, "wavesim:") ||
+           mir_is_launchable(file, option_text(options, "--kernel"));
+}
+
+bool against_try_fragments(Arena *arena, const Options *options, Status *status) {
+    const char *input = options->inputs.items[0], *other = option_text(options, "--against");
+    bool is_piped = string_equal(input, "-"), has_launch = options->inputs.count > 1;
     VEC_FOR(option, &options->given)
-        has_launch |= string_in_list(option->spec->name,
-                                     "--arg --grid --group --expect --compiler --program");
-    Fragments fragments = {.options = options};
-    if (!has_launch) fragments.files[0] = open_fragments(arena, options->inputs.items[0]);
-    if (fragments.files[0])
-        fragments.files[1] = open_fragments(arena, option_text(options, "--against"));
-    if (!fragments.files[1] || mir_is_launchable(fragments.files[0]))
-        return report_cases(arena, options, compare_case);
-    return compare_fragments(arena, &fragments);
+        has_launch |=
+            string_in_list(option->spec->name, "--arg --grid --group --expect --compiler --program "
+                                               "--against-compiler --assembly");
+    if (has_launch || !(is_piped || has_mir_extension(input)) || !has_mir_extension(other))
+        return false;
+    Diag diag = {.arena = arena};
+    Fragments f = {.options = options, .files[1] = open_mir(arena, other, &diag)};
+    /* Standard input can be read only once, so there the other file decides. */
+    if (is_piped && f.files[1] && brings_launch(f.files[1], options)) return false;
+    if (f.files[1]) f.files[0] = open_mir(arena, input, &diag);
+    if (!is_piped && f.files[0] && brings_launch(f.files[0], options)) return false;
+    *status = f.files[0] ? compare_fragments(arena, &f) : terminal_error(&diag);
+    return true;
 }

@@ -134,24 +134,29 @@ Comparison *comparison_attach(Arena *arena, Meaning meaning, const Program *prog
     return c;
 }
 
+uint64_t compare_element_at(const Argument *buffer, size_t index) {
+    size_t size = element_size(buffer->element);
+    return load_bytes(buffer->bytes + index * size, size);
+}
+
+bool compare_element_differs(const Argument *got, const Argument *expected, size_t index) {
+    uint64_t have = compare_element_at(got, index), want = compare_element_at(expected, index);
+    return have != want && !(isnan(element_to_double(got->element, have)) &&
+                             isnan(element_to_double(got->element, want)));
+}
+
 static void compare_buffer(Arena *arena, const Argument *got, const Argument *expected,
                            size_t position, const char *whose, Findings *findings) {
     size_t size = element_size(got->element), wrong = 0;
     Text text = {.arena = arena};
     Finding finding = {.kind = FINDING_MISMATCH, .argument = position + 1};
-    for (size_t at = 0; at < got->size; at += size) {
-        uint64_t have = load_bytes(got->bytes + at, size),
-                 want = load_bytes(expected->bytes + at, size);
-        if (have == want ||
-            (isnan(element_to_double(got->element, have)) &&
-             isnan(element_to_double(got->element, want))) ||
-            wrong++)
-            continue;
-        finding.byte_offset = (int64_t)at;
-        text_printf(&text, "%s[%zu] is ", got->name, at / size);
-        element_add_value(&text, got->element, have);
+    for (size_t i = 0; i < got->size / size; i++) {
+        if (!compare_element_differs(got, expected, i) || wrong++) continue;
+        finding.byte_offset = (int64_t)(i * size);
+        text_printf(&text, "%s[%zu] is ", got->name, i);
+        element_add_value(&text, got->element, compare_element_at(got, i));
         text_printf(&text, ", but %s gives ", whose);
-        element_add_value(&text, got->element, want);
+        element_add_value(&text, got->element, compare_element_at(expected, i));
     }
     if (wrong > 1) text_printf(&text, "; %zu of %zu values differ", wrong, got->size / size);
     finding.message = text_string(&text);

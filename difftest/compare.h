@@ -26,6 +26,9 @@ const Launch *comparison_expected(const Comparison *comparison);
 /* How many statement starts had their lanes compared. */
 uint64_t comparison_statement_count(const Comparison *comparison);
 
-/* Adds a finding for each buffer in which `got` differs. NaNs of a float buffer all match. */
+uint64_t compare_element_at(const Argument *buffer, size_t index);
+/* By their bits, except that the NaNs of a float buffer all match. */
+bool compare_element_differs(const Argument *got, const Argument *expected, size_t index);
+/* Adds a finding for each buffer in which `got` differs. */
 void compare_buffers(Arena *arena, const Launch *got, const Launch *expected, const char *whose,
                      Findings *findings);

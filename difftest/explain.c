@@ -1,10 +1,10 @@
 #include "difftest/explain.h"
 
+#include "difftest/compare.h"
 #include "isa/text/print.h"
 #include "sim/run.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum {
     MOST_WRONG = 4096,
@@ -65,23 +65,12 @@ static void note_store(void *context, const Wave *wave, const StepRecord *record
     }
 }
 
-static uint64_t element_at(const Argument *buffer, size_t index) {
-    size_t size = element_size(buffer->element);
-    return load_bytes(buffer->bytes + index * size, size);
-}
-
-static bool differs(const Argument *got, const Argument *expected, size_t index) {
-    uint64_t have = element_at(got, index), want = element_at(expected, index);
-    return have != want && !(isnan(element_to_double(got->element, have)) &&
-                             isnan(element_to_double(got->element, want)));
-}
-
 static void add_element(Text *text, const Argument *got, const Argument *expected, size_t index) {
     text_add_printable(text, got->name, strlen(got->name));
     text_printf(text, "[%zu] is ", index);
-    element_add_value(text, got->element, element_at(got, index));
+    element_add_value(text, got->element, compare_element_at(got, index));
     text_add(text, ", but should be ");
-    element_add_value(text, got->element, element_at(expected, index));
+    element_add_value(text, got->element, compare_element_at(expected, index));
     text_add(text, "\n");
 }
 
@@ -111,7 +100,7 @@ static Scene find_wrong_store(Arena *arena, Text *text, const Evidence *evidence
     Stores stores = {argument, .element_size = element_size(got->element)};
     for (size_t i = 0; i < got->size / stores.element_size && stores.elements.count < MOST_WRONG;
          i++)
-        if (differs(got, expected, i)) {
+        if (compare_element_differs(got, expected, i)) {
             map_put_index(arena, &stores.by_index, &i, sizeof i, (uint32_t)stores.elements.count);
             VEC_PUSH(arena, &stores.elements, {.index = i});
         }

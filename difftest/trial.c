@@ -183,8 +183,7 @@ static const char *telling_line(const char *message) {
 
 const char *verdict_signature(Arena *arena, const Verdict *verdict) {
     enum { LONGEST = 90 };
-    if (verdict->outcome == OUTCOME_WRONG || verdict->outcome == OUTCOME_HANG)
-        return finding_kind_name(verdict->finding.kind);
+    if (outcome_has_finding(verdict->outcome)) return finding_kind_name(verdict->finding.kind);
     Text text = {.arena = arena};
     const char *line = telling_line(verdict->diag.message ? verdict->diag.message : "");
     /* Numbers of registers, lines and lanes differ from one program to the next. */

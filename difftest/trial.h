@@ -43,6 +43,10 @@ Verdict trial_run_untrusted(Arena *arena, const Subject *subject, const Sample *
 /* Runs the source alone. False, with a diagnostic, if it has no meaning or does not end. */
 bool trial_expect(Arena *arena, const Sample *sample, Launch *expected, Diag *diag);
 
+/* Whether the code ran, and Verdict.finding says how it went wrong. */
+static inline bool outcome_has_finding(Outcome outcome) {
+    return outcome == OUTCOME_WRONG || outcome == OUTCOME_HANG;
+}
 static inline bool outcome_is_failure(Outcome outcome) {
     return outcome >= OUTCOME_WRONG && outcome <= OUTCOME_CRASH;
 }

@@ -33,6 +33,8 @@ const MirDump *mir_find_dump(const MirFile *file, const char *function, const ch
                              Diag *diag);
 /* Fills what `mode` leaves open from the function's attributes and the file's RUN lines. */
 bool mir_declared_mode(const MirFile *file, const MirDump *dump, Mode *mode, Diag *diag);
+/* The width of the function's lane masks; 0 if it has none, or cannot be read. */
+unsigned mir_evident_wave_size(const MirFile *file, const MirDump *dump);
 
 typedef struct {
     Mode mode;
@@ -58,14 +60,16 @@ typedef struct {
 typedef struct {
     uint32_t position; /* in Program.code */
     VEC(MirRegister) registers;
+    VEC(Operand) defined; /* by its implicit-def operands */
 } MirUse;
 
 typedef struct {
     Program *program; /* with one kernel; a function that is no kernel runs as a snippet */
     VEC(MirRegister) registers; /* the virtual ones */
+    /* Only of a fragment. */
     VEC(MirBlock) blocks;
     VEC(MirUse) uses;
-    VEC(MirRegister) results; /* physical registers that are written, and not read or dead */
+    VEC(MirRegister) results; /* what the last block writes, and nothing then reads */
 } MirProgram;
 
 /* NULL, with a diagnostic, for anything that is not known exactly. */
@@ -73,7 +77,8 @@ MirProgram *mir_translate(Arena *arena, const MirFile *file, const MirDump *dump
                           const MirOptions *options, Diag *diag);
 /* Whether LLVM printed it, so that its numbers are LLVM's own. */
 bool mir_is_printed(const MirFile *file, const MirDump *dump);
-/* Whether it is one whole kernel that llc compiled from IR, and so no fragment. */
-bool mir_is_launchable(const MirFile *file);
+/* Whether it is a whole kernel that llc compiled from IR, and so no fragment. `function` is as for
+ * mir_find_dump. */
+bool mir_is_launchable(const MirFile *file, const char *function);
 /* The register of that name, without its '$'; absent if there is none. */
 Operand mir_physical_register(const char *name);

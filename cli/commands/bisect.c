@@ -1,9 +1,10 @@
 #include "difftest/bisect/bisect.h"
-#include "cli/terminal/terminal.h"
 
 #include "base/file.h"
 #include "cli/report/report.h"
+#include "cli/terminal/terminal.h"
 #include "difftest/compare.h"
+#include "difftest/llvm/module.h"
 
 #include <inttypes.h>
 
@@ -52,12 +53,21 @@ static const char *choose_oracle(Arena *arena, const Job *job, BisectRequest *re
         request->context = &job->test;
         return "what the case expects";
     }
-    if (!path_has_extension(job->request.path, ".cl"))
-        return "the earliest MIR, as nothing is expected";
-    request->expected = run_reference(arena, job, diag);
-    if (request->expected) return "the reference interpreter";
-    diag_error(diag, span_of_file(job->loaded.source), "the reference cannot run this kernel");
-    return NULL;
+    Diag why = {.arena = arena};
+    if (path_has_extension(job->request.path, ".cl"))
+        request->expected = run_reference(arena, job, &why);
+    else if (path_has_extension(job->request.path, ".ll"))
+        request->expected =
+            ll_expect(arena, job->loaded.source, job->kernel->name, &job->test.launch, &why);
+    if (request->expected) return "the meaning of the source";
+    Text text = {.arena = arena};
+    text_add(&text, "the earliest MIR, as nothing is expected");
+    if (diag_failed(&why)) {
+        text_add(&text, "\nThe source gives no answer: ");
+        if (why.span.line) text_printf(&text, "%s:%u: ", why.span.source->name, why.span.line);
+        text_add_printable(&text, why.message, strlen(why.message));
+    }
+    return text_string(&text);
 }
 
 static const char *const verdict_names[] = {"right", "wrong", "not run"};
@@ -91,7 +101,7 @@ static void add_affected(Text *text, const Job *job, const Bisection *bisection,
     if (list->count > MOST_SHOWN_STORES) text_add(text, "  and further waves\n");
 }
 
-static void add_json(Text *text, const Job *job, const Bisection *bisection,
+static void add_json(Text *text, const Job *job, const Bisection *bisection, const char *oracle,
                      const AffectedList *list, const char *changes) {
     static const char *const outcomes[] = {"right", "pass", "early", "range", "emission"};
     cJSON *object = cJSON_CreateObject();
@@ -99,6 +109,7 @@ static void add_json(Text *text, const Job *job, const Bisection *bisection,
     else cJSON_AddNullToObject(object, "pass");
     cJSON_AddStringToObject(object, "message", bisection->message);
     cJSON_AddStringToObject(object, "outcome", outcomes[bisection->outcome]);
+    cJSON_AddStringToObject(object, "compared_with", oracle);
     if (bisection->wrong && bisection->right)
         cJSON_AddStringToObject(object, "last_right", bisection->right->name);
     if (bisection->wrong) {
@@ -133,7 +144,7 @@ static void report(Arena *arena, const Job *job, const BisectRequest *request,
         right && wrong ? bisect_affected_lanes(arena, request, bisection) : (AffectedList){0};
     if (bisection->pass) stages_add_changes(&changes, right, wrong, shown_lines);
     if (option_find(&job->options, "--json"))
-        add_json(&text, job, bisection, &affected, text_string(&changes));
+        add_json(&text, job, bisection, oracle, &affected, text_string(&changes));
     else {
         size_t run = 0;
         VEC_FOR(stage, &bisection->stages) run += stage->file && stage->verdict != STAGE_NOT_RUN;
@@ -153,11 +164,31 @@ static void report(Arena *arena, const Job *job, const BisectRequest *request,
     terminal_print(&text);
 }
 
+/* --log, even with no file, makes the one compilation keep its log. */
+static bool prepare_with_log(Arena *arena, Input *input, const Options *options, Job *job,
+                             Diag *diag) {
+    Options logging = {0};
+    VEC_PUSH(arena, &logging.given, {.spec = &bisect_options[0]});
+    VEC_FOR(option, &options->given) VEC_PUSH(arena, &logging.given, *option);
+    if (job_prepare(arena, input, 0, &logging, job, diag)) return true;
+    /* The dumps would bury what a compiler says when it fails, so it gets to say that alone. */
+    Options plain = {0};
+    Diag alone = {.arena = arena};
+    VEC_FOR(option, &options->given)
+        if (!option_is(option, "--log")) VEC_PUSH(arena, &plain.given, *option);
+    if (strstr(diag->message, "*** IR Dump")) {
+        if (job_load(arena, input, 0, &plain, job, &alone))
+            diag_error(&alone, (Span){0}, "the compiler fails, but only with -print-after-all");
+        *diag = alone;
+    }
+    return false;
+}
+
 static Status bisect_input(Arena *arena, Input *input, const Options *options, Diag *diag) {
     Job job;
     uint64_t shown_lines = DEFAULT_SHOWN_LINES;
     if (!option_number(options, "--show", 0, UINT32_MAX, &shown_lines, diag) ||
-        !input_check_single(input, diag) || !job_prepare(arena, input, 0, options, &job, diag))
+        !input_check_single(input, diag) || !prepare_with_log(arena, input, options, &job, diag))
         return STATUS_ERROR;
     const Source *log = job.loaded.log;
     if (!log || !mir_recognise(log->text)) {
@@ -187,14 +218,10 @@ static Status bisect(Arena *arena, const Options *options) {
         diag_error(&diag, (Span){0}, "bisect needs --compiler, as in --compiler llc");
     if (option_find(options, "--after"))
         diag_error(&diag, (Span){0}, "bisect runs every dump, so it takes no --after");
-    /* --log, even with no file, makes the one compilation keep its log. */
-    Options logging = {0};
-    VEC_PUSH(arena, &logging.given, {.spec = &bisect_options[0]});
-    VEC_FOR(option, &options->given) VEC_PUSH(arena, &logging.given, *option);
     Input input = {0};
     Status status =
         !diag_failed(&diag) && input_open(arena, options->inputs.items[0], options, &input, &diag)
-            ? bisect_input(arena, &input, &logging, &diag)
+            ? bisect_input(arena, &input, options, &diag)
             : STATUS_ERROR;
     if (status == STATUS_ERROR) terminal_error(&diag);
     input_close(&input);

@@ -1,4 +1,3 @@
-#include "base/file.h"
 #include "cli/command.h"
 #include "cli/fuzz/campaign.h"
 #include "cli/terminal/terminal.h"
@@ -48,22 +47,7 @@ static bool read_language(const Options *options, Plan *plan, Diag *diag) {
         return diag_error(diag, (Span){0}, "--language takes cl or ll, not '%s'", name);
     if (name ? string_equal(name, "ll") : compiler->command && compiler->kind == COMPILER_LLC)
         plan->recipe.language = LANGUAGE_LLVM;
-    if (plan->recipe.language == LANGUAGE_OPENCL || compiler->command) return true;
-    diag_error(diag, (Span){0}, "LLVM IR needs a compiler");
-    return diag_help(diag, "name one, as in --compiler llc");
-}
-
-/* Whether the compiler can make an empty kernel for the mode. */
-static bool compiles_for(Arena *arena, const Plan *plan, Mode mode, Diag *diag) {
-    const Subject *subject = &plan->tester.subject;
-    bool is_llvm = plan->recipe.language == LANGUAGE_LLVM;
-    Sample empty = {.path = is_llvm ? "fuzz.ll" : "fuzz.cl",
-                    .text = is_llvm ? "define amdgpu_kernel void @k() {\n  ret void\n}\n"
-                                    : "kernel void k(void) {}\n",
-                    .mode = mode};
-    Program *program;
-    return !subject->compile ||
-           subject->compile(subject->context, arena, &empty, &program, diag) == OUTCOME_PASS;
+    return tester_takes(&plan->tester, plan->recipe.language, diag);
 }
 
 static bool choose_modes(Arena *arena, const Options *options, Plan *plan, Diag *diag) {
@@ -76,7 +60,7 @@ static bool choose_modes(Arena *arena, const Options *options, Plan *plan, Diag 
              mode.wave_size <= 64; mode.wave_size *= 2)
             if ((!wanted.target || wanted.target == mode.target) &&
                 (!wanted.wave_size || wanted.wave_size == mode.wave_size) &&
-                compiles_for(arena, plan, mode, &refusal))
+                tester_can_compile(arena, &plan->tester, recipe->language, mode, &refusal))
                 recipe->modes[recipe->mode_count++] = mode;
     if (!recipe->mode_count) *diag = refusal;
     return recipe->mode_count;
@@ -135,8 +119,8 @@ const Command fuzz_command = {
     .operands = "",
     .summary = "Generate kernels, and compare their compiled code with the meaning of their source",
     .examples = "  wavesim fuzz --count 10000\n"
-                "  wavesim fuzz --compiler clang-22 --seconds 1800 --out found\n"
-                "  wavesim fuzz --compiler 'llc-22 -global-isel' --target gfx1100 --seed 7\n",
+                "  wavesim fuzz --compiler clang-19 --seconds 1800 --out found\n"
+                "  wavesim fuzz --compiler 'llc-19 -global-isel' --target gfx1100 --seed 7\n",
     .options = (const OptionSpec *const[]){fuzz_options, NULL},
     .run = run,
 };

@@ -4,6 +4,7 @@
 #include "cli/fuzz/tester.h"
 #include "cli/input/job.h"
 #include "cli/options/pass_options.h"
+#include "cli/terminal/progress.h"
 #include "cli/terminal/terminal.h"
 
 #include <inttypes.h>
@@ -14,7 +15,6 @@ static const OptionSpec reduce_options[] = {
     {"-o", "FOLDER", "where the reduced case is saved", 0},
     {"--seconds", "N", "stop after this long, with the smallest so far", 0},
     {"--check", NULL, "a finding of `run --check` is a failure too", 0},
-
     {"--predicate", "KIND",
      "reduce nothing, but exit with 0 if the program is well defined and\n"
      "fails in this way: mismatch, step-limit or another finding, crash, or\n"
@@ -63,9 +63,10 @@ static bool load_case(Arena *arena, Input *input, const Options *options, const 
     if (!source) return false;
     sample->text = source->text;
     VEC_FOR(option, &options->given)
-        if (string_in_list(option->spec->name, "-D -U -I"))
-            VEC_PUSH(arena, &sample->options,
-                     arena_printf(arena, "%s%s", option->spec->name, option->value));
+        if (string_in_list(option->spec->name, "-D -U -I") &&
+            !compiler_add_option(arena, &sample->options, option->spec->name[1], option->value,
+                                 option->span, diag))
+            return false;
     if (!tester_complete(arena, tester, sample, diag) ||
         !case_read_launch(arena, entry, sample->mode, &test, diag))
         return false;
@@ -78,7 +79,10 @@ static bool load_case(Arena *arena, Input *input, const Options *options, const 
 static bool load_alone(Arena *arena, Input *input, const Options *options, const Tester *tester,
                        Sample *sample, Diag *diag) {
     Job job;
-    if (!job_prepare(arena, input, 0, options, &job, diag)) return false;
+    if (!job_prepare(arena, input, 0, options, &job, diag))
+        return tester->compiler.command && !job.loaded.program && job.request.source &&
+               !diag->help &&
+               diag_help(diag, "to reduce a failure of the compiler itself, give a case file");
     *sample = (Sample){.path = arena_strdup(arena, job.request.path),
                        .text = job.request.source ? job.request.source->text : "",
                        .kernel = arena_strdup(arena, job.kernel->name),
@@ -116,7 +120,7 @@ static Status answer_predicate(Arena *arena, const char *kind, const Verdict *ve
 
 static void show_progress(void *context, const Sample *smaller) {
     (void)context;
-    fprintf(stderr, "\r\033[K%zu lines, %" PRIu64 " work-items", count_lines(smaller->text),
+    fprintf(stderr, ERASE_LINE "%zu lines, %" PRIu64 " work-items", count_lines(smaller->text),
             launch_item_count(&smaller->launch));
 }
 
@@ -125,14 +129,16 @@ static bool reduce(Arena *arena, const Tester *tester, Sample sample, Verdict ve
     const char *folder = option_text(options, "-o");
     uint64_t seconds = UINT32_MAX;
     if (!option_number(options, "--seconds", 1, UINT32_MAX, &seconds, diag) ||
+        (verdict.outcome == OUTCOME_CRASH &&
+         !tester_can_compile(arena, tester, sample.language, sample.mode, diag)) ||
         !save_make_folder(arena, folder, diag))
         return false;
     Sample original = sample;
     bool shows_progress = isatty(STDERR_FILENO);
     tester_reduce(arena, tester, (double)seconds, shows_progress ? show_progress : NULL, &sample,
                   &verdict);
-    if (shows_progress) fputs("\r\033[K", stderr);
-    const char *stem = arena_printf(arena, "%s/reduced", folder);
+    if (shows_progress) fputs(ERASE_LINE, stderr);
+    const char *stem = save_path_in(arena, folder, "reduced");
     Text text = {.arena = arena};
     text_printf(&text,
                 "%s.json: from %zu lines and %" PRIu64 " work-items to %zu and %" PRIu64 "\n\n",
@@ -202,8 +208,8 @@ const Command reduce_command = {
     .name = "reduce",
     .operands = "INPUT",
     .summary = "Shrink a failing case: its program, its lanes and its inputs",
-    .examples = "  wavesim reduce case.json --compiler clang-22 -o small\n"
-                "  wavesim reduce case.json candidate.ll --compiler llc-22 --predicate mismatch\n",
+    .examples = "  wavesim reduce case.json --compiler clang-19 -o small\n"
+                "  wavesim reduce case.json candidate.ll --compiler llc-19 --predicate mismatch\n",
     .options = (const OptionSpec *const[]){reduce_options, JOB_OPTIONS, NULL},
     .least_inputs = 1,
     .most_inputs = 2,

@@ -49,7 +49,7 @@ static const char *blame_llvm_pass(Arena *arena, const Tester *tester, const Sam
 
 const char *blame_pass(Arena *arena, const Tester *tester, const Sample *sample,
                        const Verdict *verdict) {
-    if (verdict->outcome != OUTCOME_WRONG && verdict->outcome != OUTCOME_HANG) return NULL;
+    if (!outcome_has_finding(verdict->outcome)) return NULL;
     if (!tester->compiler.command) return blame_own_pass(arena, tester, sample);
     /* Any other command may not know LLVM's flags. */
     return tester->compiler.kind == COMPILER_TEMPLATE

@@ -1,6 +1,7 @@
 #include "cli/fuzz/campaign.h"
 
 #include "base/bits.h"
+#include "cli/terminal/progress.h"
 
 #include <inttypes.h>
 #include <pthread.h>
@@ -42,7 +43,7 @@ static void catch_crashes(void) {
 }
 
 static void clear_progress(const Campaign *c) {
-    if (c->is_terminal) fputs("\r\033[K", stderr);
+    if (c->is_terminal) fputs(ERASE_LINE, stderr);
 }
 
 static void show_progress(Campaign *c) {
@@ -61,7 +62,7 @@ static void show_progress(Campaign *c) {
 
 static void give_up(Campaign *c, const Diag *why) {
     pthread_mutex_lock(&c->lock);
-    if (!tester_interrupted) diag_error(c->diag, (Span){0}, "%s", why->message);
+    diag_error(c->diag, (Span){0}, "%s", why->message);
     pthread_mutex_unlock(&c->lock);
 }
 
@@ -102,8 +103,7 @@ static Duplicates *join_group(Campaign *c, Outcome outcome, const char *signatur
                               .pass = pass ? arena_strdup(c->arena, pass) : NULL};
         VEC_PUSH(c->arena, &c->totals->groups, group);
     }
-    group->programs++;
-    bool is_kept = group->taken++ < c->plan->most_kept;
+    bool is_kept = group->programs++ < c->plan->most_kept;
     pthread_mutex_unlock(&c->lock);
     return is_kept ? group : NULL;
 }
@@ -118,15 +118,15 @@ static bool is_new_text(Campaign *c, const char *text) {
     return is_new;
 }
 
-/* Only wrong code is saved in the folder itself, so every case there fails by its "expect". */
-static const char *make_stem(Arena *arena, const Plan *plan, Outcome outcome, uint64_t number,
+/* `subfolder` may be NULL. */
+static const char *make_stem(Arena *arena, const Plan *plan, const char *subfolder, uint64_t number,
                              Diag *diag) {
-    const char *folder = outcome == OUTCOME_WRONG || outcome == OUTCOME_HANG
-                             ? plan->folder
-                             : arena_printf(arena, "%s/%s", plan->folder, outcome_word(outcome));
+    const char *folder = subfolder ? save_path_in(arena, plan->folder, subfolder) : plan->folder;
     if (!save_make_folder(arena, folder, diag)) return NULL;
-    return arena_printf(arena, "%s/%s-%" PRIu64 "-%" PRIu64, folder,
-                        language_extension(plan->recipe.language) + 1, plan->recipe.seed, number);
+    return save_path_in(arena, folder,
+                        arena_printf(arena, "%s-%" PRIu64 "-%" PRIu64,
+                                     language_extension(plan->recipe.language) + 1,
+                                     plan->recipe.seed, number));
 }
 
 static bool keep_failure(Campaign *c, Arena *arena, uint64_t number, Sample sample, Verdict verdict,
@@ -142,7 +142,10 @@ static bool keep_failure(Campaign *c, Arena *arena, uint64_t number, Sample samp
         if (!tester_interrupted) pass = blame_pass(arena, tester, &sample, &verdict);
     }
     if (!is_new_text(c, sample.text)) return true;
-    const char *stem = make_stem(arena, plan, verdict.outcome, number, diag);
+    /* Only wrong code is saved in the folder itself, so every case there fails by its "expect". */
+    const char *subfolder =
+        outcome_has_finding(verdict.outcome) ? NULL : outcome_word(verdict.outcome);
+    const char *stem = make_stem(arena, plan, subfolder, number, diag);
     Text report = {.arena = arena};
     if (!stem || !(verdict.outcome == OUTCOME_INVALID
                        ? save_case(arena, stem, &sample, &sample.launch, diag)
@@ -160,7 +163,7 @@ static bool keep_failure(Campaign *c, Arena *arena, uint64_t number, Sample samp
 static bool keep_program(Arena *arena, const Plan *plan, uint64_t number, const Sample *sample,
                          Diag *diag) {
     Launch expected;
-    const char *stem = make_stem(arena, plan, OUTCOME_PASS, number, diag);
+    const char *stem = make_stem(arena, plan, "programs", number, diag);
     return stem && trial_expect(arena, sample, &expected, diag) &&
            save_case(arena, stem, sample, &expected, diag);
 }
@@ -175,10 +178,13 @@ static void try_program(Campaign *c, Arena *arena, uint64_t number) {
              plan->recipe.seed, number);
     uint64_t constructs = generate_sample(arena, &plan->recipe, number, &sample);
     sample.checks |= plan->checks;
-    if (plan->saves_all && !keep_program(arena, plan, number, &sample, &diag)) give_up(c, &diag);
+    if (plan->saves_all && !keep_program(arena, plan, number, &sample, &diag)) {
+        give_up(c, &diag);
+        return;
+    }
     Verdict verdict = trial_run(arena, &plan->tester.subject, &sample);
     if (verdict.outcome == OUTCOME_STOPPED) {
-        give_up(c, &verdict.diag);
+        if (!tester_interrupted) give_up(c, &verdict.diag);
         return;
     }
     count_program(c, &verdict, constructs);

@@ -21,8 +21,7 @@ typedef struct {
     Outcome outcome;
     const char *signature, *pass; /* `pass` may be NULL */
     uint64_t programs;
-    uint64_t taken; /* for saving, which takes a while */
-    Strings cases;  /* the files that were saved */
+    Strings cases; /* the files that were saved */
 } Duplicates;
 
 typedef struct {

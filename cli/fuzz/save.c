@@ -1,5 +1,4 @@
-/* A failure on disk: STEM.json and its program, the assembly in STEM.s, and a report in STEM.txt.
- */
+/* A failure on disk: STEM.json and its program, the assembly STEM.s, and the report STEM.txt. */
 #include "base/file.h"
 #include "cli/case/case.h"
 #include "cli/fuzz/tester.h"
@@ -8,19 +7,35 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <math.h>
+#include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 enum { LINE_WIDTH = 100 };
 
+const char *save_path_in(Arena *arena, const char *folder, const char *name) {
+    return arena_printf(arena, "%s%s%s", folder, string_ends_with(folder, "/") ? "" : "/", name);
+}
+
 bool save_make_folder(Arena *arena, const char *folder, Diag *diag) {
+    if (!*folder) return diag_error(diag, (Span){0}, "the folder's name is empty");
+    int cause = 0;
     for (const char *at = folder; *at; at++)
-        if (at[1] == '/' || !at[1])
-            mkdir(arena_strndup(arena, folder, (size_t)(at + 1 - folder)), 0777);
-    int cause = errno;
-    struct stat status;
-    return (stat(folder, &status) == 0 && S_ISDIR(status.st_mode)) ||
-           diag_error(diag, (Span){0}, "cannot make the folder '%s': %s", folder, strerror(cause));
+        if ((at[1] == '/' || !at[1]) &&
+            mkdir(arena_strndup(arena, folder, (size_t)(at + 1 - folder)), 0777) != 0 &&
+            errno != EEXIST && !cause)
+            cause = errno;
+    /* Only writing shows that it can be done, and after a long campaign that would be too late. */
+    char *probe = arena_printf(arena, "%s/.wavesim-XXXXXX", folder);
+    int file = mkstemp(probe);
+    if (file < 0)
+        return diag_error(diag, (Span){0}, "cannot write in the folder '%s': %s", folder,
+                          strerror(cause ? cause : errno));
+    close(file);
+    unlink(probe);
+    return true;
 }
 
 static void add_json_string(Text *text, const char *string) {
@@ -61,7 +76,7 @@ static bool is_all_zeros(const Argument *argument) {
     return true;
 }
 
-static void add_argument(Text *text, const Argument *start, const Argument *end, size_t shown) {
+static void add_argument(Text *text, const Argument *start, const Argument *end, bool is_wrong) {
     if (start->kind == PARAMETER_LOCAL) {
         text_printf(text, "    {\"local\": %zu}", start->size);
         return;
@@ -74,7 +89,7 @@ static void add_argument(Text *text, const Argument *start, const Argument *end,
     } else {
         bool is_blank = is_all_zeros(start);
         if (!is_blank) add_list(text, "data", start);
-        if (is_blank || shown || memcmp(start->bytes, end->bytes, start->size) != 0)
+        if (is_blank || is_wrong || memcmp(start->bytes, end->bytes, start->size) != 0)
             add_list(text, "expect", end);
     }
     text_add(text, "}");
@@ -87,6 +102,27 @@ static void add_extent(Text *text, const char *key, const uint64_t extent[3], un
     text_add(text, "],\n");
 }
 
+static const char *include_option(Arena *arena, const char *folder) {
+    char absolute[PATH_MAX];
+    return arena_printf(arena, "-I%s", realpath(folder, absolute) ? absolute : folder);
+}
+
+/* The case is saved elsewhere than its source, and must still find what that includes. */
+static void add_options(Text *text, const Sample *sample) {
+    Arena *arena = text->arena;
+    Strings options = {0};
+    if (sample->language == LANGUAGE_OPENCL && strstr(sample->text, "include"))
+        VEC_PUSH(arena, &options, include_option(arena, path_beside(arena, sample->path, ".")));
+    VEC_FOR(option, &sample->options)
+        VEC_PUSH(arena, &options,
+                 string_starts_with(*option, "-I") ? include_option(arena, *option + 2) : *option);
+    VEC_FOR(option, &options) {
+        text_add(text, option == options.items ? ",\n  \"options\": [" : ", ");
+        add_json_string(text, *option);
+    }
+    text_add(text, options.count ? "]" : "");
+}
+
 /* `wrong_argument`, from 1, gets an "expect" even if the source leaves it as it was. */
 static bool write_case(Arena *arena, const char *stem, const Sample *sample, const Launch *expected,
                        size_t wrong_argument, Diag *diag) {
@@ -97,12 +133,8 @@ static bool write_case(Arena *arena, const char *stem, const Sample *sample, con
     add_json_string(&text, path_base_name(program));
     text_add(&text, ",\n  \"kernel\": ");
     add_json_string(&text, sample->kernel);
-    VEC_FOR(option, &sample->options) {
-        text_add(&text, option == sample->options.items ? ",\n  \"options\": [" : ", ");
-        add_json_string(&text, *option);
-    }
-    text_printf(&text, "%s,\n  \"target\": \"%s\",\n  \"wave\": %u,\n",
-                sample->options.count ? "]" : "", sample->mode.target->name,
+    add_options(&text, sample);
+    text_printf(&text, ",\n  \"target\": \"%s\",\n  \"wave\": %u,\n", sample->mode.target->name,
                 sample->mode.wave_size);
     const uint32_t *grid = launch->grid, *group = launch->group;
     add_extent(&text, "grid", (uint64_t[]){grid[0], grid[1], grid[2]}, launch->dimensions);
@@ -145,6 +177,11 @@ static void add_command(Text *text, const char *command, const Tester *tester, c
         text_add(text, " --compiler");
         add_shell_word(text, tester->compiler.command);
         if (tester->compiler.level) add_shell_word(text, tester->compiler.level);
+        VEC_FOR(option, &tester->options->given)
+            if (string_in_list(option->spec->name, "--compiler-timeout --device-libs --objdump")) {
+                add_shell_word(text, option->spec->name);
+                add_shell_word(text, option->value);
+            }
         return;
     }
     text_add(text, sample->optimizes ? " -O2" : " -O0");
@@ -153,7 +190,7 @@ static void add_command(Text *text, const char *command, const Tester *tester, c
 
 static void add_report(Text *text, const Tester *tester, const char *stem, const Sample *sample,
                        const Verdict *verdict, const char *pass) {
-    bool has_run = verdict->outcome == OUTCOME_WRONG || verdict->outcome == OUTCOME_HANG;
+    bool has_run = outcome_has_finding(verdict->outcome);
     text_printf(text, "%s, wave%u\n", sample->mode.target->name, sample->mode.wave_size);
     if (has_run)
         text_printf(text, "%s: %s\n", finding_kind_name(verdict->finding.kind),

@@ -1,13 +1,13 @@
 /* What a campaign did, for people and as JSON. */
+#include "cli/case/json.h"
 #include "cli/fuzz/campaign.h"
 
-#include <cjson/cJSON.h>
 #include <inttypes.h>
 
 enum { LINE_WIDTH = 100 };
 
 const char *outcome_word(Outcome outcome) {
-    static const char *const words[] = {"programs",    "wrong",   "hang",   "crash",
+    static const char *const words[] = {"pass",        "wrong",   "hang",   "crash",
                                         "unsupported", "invalid", "stopped"};
     return words[outcome];
 }
@@ -16,7 +16,7 @@ const char *outcome_word(Outcome outcome) {
 static size_t count_saved_failures(const Totals *totals) {
     size_t count = 0;
     VEC_FOR(group, &totals->groups)
-        if ((*group)->outcome <= OUTCOME_HANG) count += (*group)->cases.count;
+        if (outcome_has_finding((*group)->outcome)) count += (*group)->cases.count;
     return count;
 }
 
@@ -115,8 +115,5 @@ void summary_add_json(Text *text, const Plan *plan, const Totals *totals) {
         cJSON *cases = cJSON_AddArrayToObject(item, "cases");
         VEC_FOR(path, &group->cases) cJSON_AddItemToArray(cases, cJSON_CreateString(*path));
     }
-    char *printed = cJSON_PrintUnformatted(root);
-    text_printf(text, "%s\n", printed);
-    cJSON_free(printed);
-    cJSON_Delete(root);
+    json_add_line(text, root);
 }

@@ -1,7 +1,7 @@
 #include "cli/fuzz/tester.h"
 
 #include "base/file.h"
-#include "cli/object/object.h"
+#include "cli/input/load.h"
 #include "difftest/llvm/module.h"
 #include "difftest/reduce/reduce.h"
 #include "isa/text/read.h"
@@ -43,21 +43,23 @@ CompileRequest tester_request(const Sample *sample) {
                             .cancel = &tester_interrupted};
 }
 
+/* A compiler that has no room for its output is not at fault. */
+static bool lacks_room(const char *log) {
+    return strstr(log, "No space left on device") || strstr(log, "Disk quota exceeded") ||
+           strstr(log, "File too large");
+}
+
 static Outcome compile(void *context, Arena *arena, const Sample *sample, Program **program,
                        Diag *diag) {
     const Tester *tester = context;
     CompileRequest request = tester_request(sample);
     CompileResult result;
     if (!compiler_run(arena, &tester->compiler, &request, &result, diag))
-        return result.status == COMPILE_UNLINKED  ? OUTCOME_UNSUPPORTED
-               : result.status >= COMPILE_NOT_RUN ? OUTCOME_STOPPED
-                                                  : OUTCOME_CRASH;
-    const char *name = arena_printf(arena, "%s (compiled)", sample->path);
+        return result.status == COMPILE_UNLINKED                            ? OUTCOME_UNSUPPORTED
+               : result.status >= COMPILE_NOT_RUN || lacks_room(result.log) ? OUTCOME_STOPPED
+                                                                            : OUTCOME_CRASH;
     const Source *assembly =
-        object_is_elf(result.output, result.output_size)
-            ? object_to_assembly(arena, name, result.output, result.output_size,
-                                 option_text(tester->options, "--objdump"), diag)
-            : source_from_bytes(arena, name, result.output, result.output_size);
+        load_compiler_output(arena, sample->path, &result, tester->options, diag);
     *program = assembly ? assembly_read(arena, assembly, result.mode, diag) : NULL;
     return *program ? OUTCOME_PASS : OUTCOME_UNSUPPORTED;
 }
@@ -67,6 +69,25 @@ bool tester_init(Arena *arena, const Options *options, Tester *tester, Diag *dia
     if (!option_find(options, "--compiler")) return true;
     tester->subject = (Subject){.compile = compile, .context = tester};
     return compiler_from_options(arena, options, &tester->compiler, diag);
+}
+
+bool tester_takes(const Tester *tester, Language language, Diag *diag) {
+    if (language == LANGUAGE_OPENCL || tester->compiler.command) return true;
+    diag_error(diag, (Span){0}, "LLVM IR needs a compiler");
+    return diag_help(diag, "name one, as in --compiler llc");
+}
+
+bool tester_can_compile(Arena *arena, const Tester *tester, Language language, Mode mode,
+                        Diag *diag) {
+    const Subject *subject = &tester->subject;
+    bool is_llvm = language == LANGUAGE_LLVM;
+    Sample empty = {.path = is_llvm ? "empty.ll" : "empty.cl",
+                    .text = is_llvm ? "define amdgpu_kernel void @k() {\n  ret void\n}\n"
+                                    : "kernel void k(void) {}\n",
+                    .mode = mode};
+    Program *program;
+    return !subject->compile ||
+           subject->compile(subject->context, arena, &empty, &program, diag) == OUTCOME_PASS;
 }
 
 bool tester_read_mode(const Options *options, Mode *mode, Diag *diag) {
@@ -104,10 +125,7 @@ bool tester_complete(Arena *arena, const Tester *tester, Sample *sample, Diag *d
                           "'%s' is neither OpenCL C nor LLVM IR, so there is no source to take the "
                           "meaning from",
                           sample->path);
-    if (sample->language == LANGUAGE_LLVM && !subject->compile) {
-        diag_error(diag, (Span){0}, "LLVM IR needs a compiler");
-        return diag_help(diag, "name one, as in --compiler llc");
-    }
+    if (!tester_takes(tester, sample->language, diag)) return false;
     /* The command or the program may decide the mode, and only compiling shows that. */
     Program *program;
     if (subject->compile && !(sample->mode.target && sample->mode.wave_size) &&

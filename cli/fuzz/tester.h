@@ -17,6 +17,10 @@ extern atomic_bool tester_interrupted;
 void tester_catch_interrupts(void);
 double tester_seconds(void);
 CompileRequest tester_request(const Sample *sample);
+bool tester_takes(const Tester *tester, Language language, Diag *diag);
+/* Whether it compiles an empty kernel. If not, its command is at fault, and no program is. */
+bool tester_can_compile(Arena *arena, const Tester *tester, Language language, Mode mode,
+                        Diag *diag);
 
 /* Applies --target and --wave, and leaves open what neither they nor `mode` give. */
 bool tester_read_mode(const Options *options, Mode *mode, Diag *diag);
@@ -31,9 +35,12 @@ void tester_reduce(Arena *arena, const Tester *tester, double seconds,
 const char *blame_pass(Arena *arena, const Tester *tester, const Sample *sample,
                        const Verdict *verdict);
 
-/* save.c. `stem` is a path without an extension, whose folders are made if need be. */
+/* save.c */
+/* Makes the folder and its parents, and checks that files can be written there. */
 bool save_make_folder(Arena *arena, const char *folder, Diag *diag);
-/* Writes the program, and a case file that expects what its source gives. */
+const char *save_path_in(Arena *arena, const char *folder, const char *name);
+/* Writes the program, and a case file that expects what its source gives. `stem` is a path without
+ * an extension. */
 bool save_case(Arena *arena, const char *stem, const Sample *sample, const Launch *expected,
                Diag *diag);
 /* The same, with the assembly and a report, which is added to `report` too. */

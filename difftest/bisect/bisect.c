@@ -69,7 +69,7 @@ static void judge_stage(Arena *arena, BisectRequest *request, Launch *limited, S
     if (has_ended && request->judge)
         request->judge(request->context, &scratch, &after, &result.findings);
     else if (has_ended && request->expected)
-        compare_buffers(&scratch, &after, request->expected, "the oracle", &result.findings);
+        compare_buffers(&scratch, &after, request->expected, "a right run", &result.findings);
     else if (has_ended) {
         Launch *kept = NEW(arena, Launch);
         if (launch_copy(arena, &after, kept, diag)) request->expected = kept;
@@ -98,6 +98,18 @@ static const char *describe_right(Arena *arena, const Bisection *bisection, bool
     return text_string(&text);
 }
 
+static const char *describe_early(Arena *arena, const Stage *first, bool has_oracle) {
+    if (!has_oracle)
+        return "no version runs to its end, and nothing shows that the source does: look at the "
+               "launch first, then at what comes before the MIR";
+    if (!first->pass) return "the input MIR is already wrong, before any pass";
+    if (string_equal(first->pass, "finalize-isel"))
+        return "the result is already wrong after instruction selection (finalize-isel): look at "
+               "the IR passes and at selection";
+    return arena_printf(arena, "the result is already wrong after %s, the first pass in the log",
+                        first->name);
+}
+
 /* A result that goes wrong and comes right again is not the cause of this failure, so the search
  * starts from the last stage that is right. */
 static void conclude(Arena *arena, Bisection *bisection, bool has_oracle) {
@@ -115,19 +127,12 @@ static void conclude(Arena *arena, Bisection *bisection, bool has_oracle) {
     if (wrong > next) {
         bisection->outcome = BISECT_RANGE;
         bisection->message = arena_printf(
-            arena, "the result goes wrong %s %s and %s, but the MIR between them cannot be run: %s",
-            "between", bisection->right ? bisection->right->name : "the source", wrong->name,
-            next->detail);
+            arena,
+            "the result goes wrong between %s and %s, but the MIR between them cannot be run: %s",
+            bisection->right ? bisection->right->name : "the source", wrong->name, next->detail);
     } else if (!bisection->right) {
         bisection->outcome = BISECT_EARLY;
-        bisection->message =
-            !wrong->pass ? "the input MIR is already wrong, before any pass"
-            : string_equal(wrong->pass, "finalize-isel")
-                ? "the result is already wrong after instruction selection (finalize-isel): look "
-                  "at the IR passes and at selection"
-                : arena_printf(arena,
-                               "the result is already wrong after %s, the first pass in the log",
-                               wrong->name);
+        bisection->message = describe_early(arena, wrong, has_oracle);
     } else if (wrong == last) {
         bisection->outcome = BISECT_EMISSION;
         bisection->message =

@@ -19,8 +19,7 @@ typedef struct {
 
 typedef enum { STAGE_RIGHT, STAGE_WRONG, STAGE_NOT_RUN } StageVerdict;
 
-/* The function after a pass that changed it. The first may be the input; the last is the assembly.
- */
+/* The function after a pass that changed it. The first may be the input, the last is assembly. */
 typedef struct {
     const char *pass;    /* NULL for the input and the assembly */
     const char *name;    /* for people: "machine-sink", "dead-mi-elimination,2", "the assembly" */

@@ -8,7 +8,7 @@ enum { CONTEXT_LINES = 2, MOST_TABLE_CELLS = 1 << 24, WIDEST_LINE = 160 };
 typedef struct {
     uint32_t number;
     const char *shown; /* without slot index, comment and memory operands */
-    const char *key;   /* nor the flags and classes that leave its meaning alone */
+    const char *key;   /* nor the flags that leave its meaning alone */
 } Line;
 
 typedef VEC(Line) Lines;

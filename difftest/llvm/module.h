@@ -16,8 +16,13 @@ enum { LL_VOID = 0, LL_POINTER = 255 };
     X(SLE, "sle") X(SGT, "sgt") X(SGE, "sge") \
     X(ZEXT, "zext") X(SEXT, "sext") X(TRUNC, "trunc") \
     X(UMIN, "llvm.umin") X(UMAX, "llvm.umax") X(SMIN, "llvm.smin") X(SMAX, "llvm.smax") \
-    X(CTPOP, "llvm.ctpop") X(ITEM_ID, "llvm.amdgcn.workitem.id.x") \
-    X(GROUP_ID, "llvm.amdgcn.workgroup.id.x") \
+    X(UADD_SAT, "llvm.uadd.sat") X(SADD_SAT, "llvm.sadd.sat") X(USUB_SAT, "llvm.usub.sat") \
+    X(SSUB_SAT, "llvm.ssub.sat") X(ABS, "llvm.abs") X(CTLZ, "llvm.ctlz") X(CTTZ, "llvm.cttz") \
+    X(FSHL, "llvm.fshl") X(FSHR, "llvm.fshr") \
+    X(CTPOP, "llvm.ctpop") X(BSWAP, "llvm.bswap") X(BITREVERSE, "llvm.bitreverse") \
+    X(ITEM_ID, "llvm.amdgcn.workitem.id.x") X(ITEM_ID_Y, "llvm.amdgcn.workitem.id.y") \
+    X(ITEM_ID_Z, "llvm.amdgcn.workitem.id.z") X(GROUP_ID, "llvm.amdgcn.workgroup.id.x") \
+    X(GROUP_ID_Y, "llvm.amdgcn.workgroup.id.y") X(GROUP_ID_Z, "llvm.amdgcn.workgroup.id.z") \
     X(SELECT, "select") X(FREEZE, "freeze") X(PHI, "phi") X(GEP, "getelementptr") X(LOAD, "load") \
     X(STORE, "store") X(BR, "br") X(SWITCH, "switch") X(RET, "ret") X(UNREACHABLE, "unreachable") \
     X(PARAMETER, "") X(CONSTANT, "") X(POISON, "poison")
@@ -73,6 +78,9 @@ static inline const char *ll_word(LlOperation operation) {
 #undef X
     return words[operation];
 }
+static inline bool ll_is_call(LlOperation operation) {
+    return operation >= LL_UMIN && operation <= LL_GROUP_ID_Z;
+}
 static inline bool ll_is_terminator(LlOperation operation) {
     return operation >= LL_BR && operation <= LL_UNREACHABLE;
 }
@@ -88,6 +96,9 @@ LlFunction *ll_read(Arena *arena, const Source *source, const char *kernel, Diag
 /* run.c: runs each work-item alone, on the launch's buffers. False, with a diagnostic, if the run
  * is undefined, has a race, or takes more than Launch.max_steps instructions in a work-item. */
 bool ll_run(Arena *arena, const LlFunction *function, const Launch *launch, Diag *diag);
+/* Reads the kernel, and returns a copy of the launch as the run leaves it. NULL on failure. */
+const Launch *ll_expect(Arena *arena, const Source *source, const char *kernel, const Launch *start,
+                        Diag *diag);
 /* print.c: with typed pointers, which every LLVM from 14 to 22 reads. */
 const char *ll_print(Arena *arena, const LlFunction *function);
 

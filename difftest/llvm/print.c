@@ -68,10 +68,6 @@ static void add_phi(Printer *p, const LlValue *phi) {
     }
 }
 
-static bool is_call(const LlValue *value) {
-    return value->operation >= LL_UMIN && value->operation <= LL_GROUP_ID;
-}
-
 static void add_instruction(Printer *p, const LlValue *value) {
     static const char *const flags[] = {"nuw ", "nsw ", "exact ", "disjoint ", "nneg ", ""};
     Text *text = &p->text;
@@ -79,7 +75,7 @@ static void add_instruction(Printer *p, const LlValue *value) {
     text_add(text, "  ");
     if (value->name) add_name(p, "%", value->name);
     text_add(text, value->name ? " = " : "");
-    if (is_call(value)) {
+    if (ll_is_call(operation)) {
         text_add(text, "call ");
         add_callee(text, value);
         text_add(text, "(");
@@ -105,7 +101,7 @@ static void declare(Text *text, const LlValue *call) {
     add_callee(&line, call);
     text_add(&line, "(");
     for (size_t i = 0; i < call->operands.count; i++)
-        text_printf(&line, "%si%u", i ? ", " : "", call->type);
+        text_printf(&line, "%si%u", i ? ", " : "", call->operands.items[i]->type);
     text_add(&line, ")\n");
     if (!strstr(text_string(text), text_string(&line))) text_add(text, text_string(&line));
 }
@@ -114,7 +110,7 @@ const char *ll_print(Arena *arena, const LlFunction *function) {
     Printer p = {.text.arena = arena};
     VEC_FOR(block, &function->blocks)
         VEC_FOR(value, &(*block)->code)
-            if (is_call(*value)) declare(&p.text, *value);
+            if (ll_is_call((*value)->operation)) declare(&p.text, *value);
     VEC_FOR(parameter, &function->parameters)
         p.is_opaque |= (*parameter)->type == LL_POINTER && !(*parameter)->pointee;
     text_printf(&p.text, "define amdgpu_kernel void @%s(", function->name);

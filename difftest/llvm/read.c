@@ -73,7 +73,7 @@ static bool skip_attributes(Reader *r) {
     bool is_noalias = false;
     while (string_in_list(r->word, "noundef noalias nocapture readonly writeonly readnone nonnull "
                                    "inreg zeroext signext immarg align range captures nofree "
-                                   "initializes dereferenceable")) {
+                                   "initializes dereferenceable dereferenceable_or_null")) {
         is_noalias |= is_at(r, "noalias");
         bool has_number = is_at(r, "align");
         advance(r);
@@ -181,22 +181,33 @@ static LlOperation read_operation(Reader *r, LlOperation first, LlOperation last
     refuse(r, what);
 }
 
+static void read_operand_of_type(Reader *r, LlValue *user, uint8_t type) {
+    if (!is_at(r, arena_printf(r->arena, "i%u", type)))
+        refuse(r, arena_printf(r->arena, "'i%u'", type));
+    if (read_typed_operand(r, user) != type) refuse(r, "an integer");
+}
+
 static uint8_t read_call(Reader *r, LlValue *value) {
     skip_attributes(r);
     if (accept(r, "void")) refuse(r, "a function that wavesim knows");
     uint8_t type = read_type(r).type;
     if (type == LL_POINTER) refuse(r, "a function that gives an integer");
-    for (value->operation = LL_UMIN;; value->operation++) {
-        if (value->operation > LL_GROUP_ID) refuse(r, "a function that wavesim knows");
-        const char *name = arena_printf(r->arena, "@%s", ll_word(value->operation));
-        if (accept(r, value->operation > LL_CTPOP ? name
-                                                  : arena_printf(r->arena, "%s.i%u", name, type)))
+    LlOperation operation = LL_UMIN;
+    for (;; operation++) {
+        if (!ll_is_call(operation)) refuse(r, "a function that wavesim knows");
+        const char *name = arena_printf(r->arena, "@%s", ll_word(operation));
+        bool fits = operation >= LL_ITEM_ID ? type == 32 : operation != LL_BSWAP || type % 16 == 0;
+        if (fits &&
+            accept(r,
+                   operation >= LL_ITEM_ID ? name : arena_printf(r->arena, "%s.i%u", name, type)))
             break;
     }
+    value->operation = operation;
+    unsigned count = operation < LL_FSHL ? 2 : operation < LL_CTPOP ? 3 : operation < LL_ITEM_ID;
     expect(r, "(");
-    for (int i = 0; i < (value->operation < LL_CTPOP) + (value->operation <= LL_CTPOP); i++) {
+    for (unsigned i = 0; i < count; i++) {
         if (i) expect(r, ",");
-        read_typed_operand(r, value);
+        read_operand_of_type(r, value, i && operation >= LL_ABS && operation <= LL_CTTZ ? 1 : type);
     }
     expect(r, ")");
     return type;
@@ -219,7 +230,8 @@ static void read_terminator(Reader *r, LlValue *value) {
     if (value->operation == LL_RET) expect(r, "void");
     if (value->operation >= LL_RET) return;
     if (!is_at(r, "label")) {
-        read_typed_operand(r, value);
+        if (value->operation == LL_BR) read_operand_of_type(r, value, 1);
+        else if (read_typed_operand(r, value) == LL_POINTER) refuse(r, "an integer to switch on");
         expect(r, ",");
     }
     read_target(r, value);
@@ -230,14 +242,14 @@ static void read_terminator(Reader *r, LlValue *value) {
     if (value->operation != LL_SWITCH) return;
     if (!value->operands.count) refuse(r, "a value to switch on");
     for (expect(r, "["); !accept(r, "]"); read_target(r, value)) {
-        read_typed_operand(r, value);
+        read_operand_of_type(r, value, value->operands.items[0]->type);
         expect(r, ",");
     }
 }
 
 static uint8_t read_memory_operation(Reader *r, LlValue *value) {
     uint8_t type = value->operation == LL_STORE ? read_typed_operand(r, value) : read_type(r).type;
-    if (type % 8) refuse(r, "an integer of whole bytes in memory");
+    if (type < 8 || !is_power_of_two(type)) refuse(r, "an i8, i16, i32 or i64 in memory");
     expect(r, ",");
     if (read_typed_operand(r, value) != LL_POINTER) refuse(r, "an address");
     if (value->operation != LL_GEP) return value->operation == LL_LOAD ? type : LL_VOID;
@@ -268,8 +280,7 @@ static uint8_t read_instruction(Reader *r, LlValue *value) {
     if (operation >= LL_GEP) return read_memory_operation(r, value);
     uint8_t type = read_typed_operand(r, value);
     if (operation == LL_FREEZE) return type;
-    if (type == LL_POINTER || (operation >= LL_UMIN && operation <= LL_GROUP_ID))
-        refuse(r, "arithmetic on integers");
+    if (type == LL_POINTER || ll_is_call(operation)) refuse(r, "arithmetic on integers");
     if (operation >= LL_ZEXT && operation <= LL_TRUNC) {
         expect(r, "to");
         if ((type = read_type(r).type) == LL_POINTER) refuse(r, "a conversion between integers");
@@ -300,6 +311,24 @@ static LlValue *define(Reader *r, const char *name) {
     return value;
 }
 
+static void skip_line(Reader *r) {
+    r->at += strcspn(r->at, "\n");
+    advance(r);
+}
+
+/* A result that is given no name gets the next number. */
+static void check_result_name(Reader *r, LlValue *value) {
+    if (!value->name == (value->type == LL_VOID)) return;
+    if (value->name) diag_error(r->diag, value->span, "this has no result to name");
+    else {
+        value->name = take_name(r, NULL);
+        void **slot = map_slot(r->arena, &r->values, value->name, strlen(value->name));
+        if (*slot) diag_error(r->diag, value->span, "write '%%%s =' before this", value->name);
+        *slot = value;
+    }
+    if (diag_failed(r->diag)) longjmp(r->on_error, 1);
+}
+
 static void read_block(Reader *r) {
     bool has_label = *r->at == ':';
     LlBlock *block = block_named(r, take_name(r, has_label ? r->word : NULL));
@@ -308,6 +337,7 @@ static void read_block(Reader *r) {
     VEC_PUSH(r->arena, &r->function->blocks, block);
     if (has_label) skip_past(r, ":");
     do {
+        while (string_starts_with(r->word, "#dbg_")) skip_line(r);
         LlValue *value = r->word[0] == '%' ? define(r, r->word + 1) : NEW(r->arena, LlValue);
         value->span = r->span;
         if (value->name) {
@@ -315,13 +345,11 @@ static void read_block(Reader *r) {
             expect(r, "=");
         }
         set_type(r, value, read_instruction(r, value));
+        check_result_name(r, value);
         value->parent = block;
         VEC_PUSH(r->arena, &block->code, value);
         /* Alignment, attribute groups and metadata end with the line. */
-        if (is_at(r, ",") || r->word[0] == '#' || r->word[0] == '!') {
-            r->at += strcspn(r->at, "\n");
-            advance(r);
-        }
+        if (is_at(r, ",") || r->word[0] == '#' || r->word[0] == '!') skip_line(r);
     } while (!ll_is_terminator(VEC_LAST(&block->code)->operation));
 }
 

@@ -19,8 +19,8 @@ typedef struct {
     Diag *diag;
     Datum *data, *incoming;
     Sharing sharing;
-    uint64_t group, local_id, item;
-    uint32_t group_id;
+    uint64_t group, item;
+    uint32_t ids[LL_GROUP_ID_Z - LL_ITEM_ID + 1];
 } Item;
 
 static bool undefined(const Item *item, const LlValue *value, const char *why) {
@@ -66,11 +66,6 @@ static uint64_t calculate(LlOperation operation, uint64_t a, uint64_t b, int64_t
     case LL_SGT: return x > y;
     case LL_SGE: return x >= y;
     case LL_SEXT: return (uint64_t)x;
-    case LL_UMIN: return MIN(a, b);
-    case LL_UMAX: return MAX(a, b);
-    case LL_SMIN: return x < y ? a : b;
-    case LL_SMAX: return x > y ? a : b;
-    case LL_CTPOP: return count_bits(a);
     default: return (uint64_t)unbounded(operation, a, b);
     }
 }
@@ -106,6 +101,48 @@ static bool run_arithmetic(const Item *item, const LlValue *value, Datum *result
     return true;
 }
 
+/* Reverses the order of the `unit`-bit pieces. */
+static uint64_t reverse(uint64_t bits, unsigned width, unsigned unit) {
+    uint64_t result = 0;
+    for (unsigned at = 0; at < width; at += unit)
+        result = result << unit | (bits >> at & low_bits(unit));
+    return result;
+}
+
+static uint64_t calculate_intrinsic(LlOperation operation, unsigned width, uint64_t a, uint64_t b,
+                                    uint64_t c) {
+    Exact x = sign_extend(a, width), y = sign_extend(b, width), most = low_bits(width - 1);
+    unsigned shift = c % width;
+    switch (operation) {
+    case LL_UMIN: return MIN(a, b);
+    case LL_UMAX: return MAX(a, b);
+    case LL_SMIN: return x < y ? a : b;
+    case LL_SMAX: return x > y ? a : b;
+    case LL_UADD_SAT: return a + MIN(b, low_bits(width) - a);
+    case LL_USUB_SAT: return a - MIN(a, b);
+    case LL_SADD_SAT: return (uint64_t)MAX(MIN(x + y, most), -most - 1);
+    case LL_SSUB_SAT: return (uint64_t)MAX(MIN(x - y, most), -most - 1);
+    case LL_ABS: return x < 0 ? -a : a;
+    case LL_CTLZ: return a ? (unsigned)__builtin_clzll(a) - (64 - width) : width;
+    case LL_CTTZ: return a ? (unsigned)__builtin_ctzll(a) : width;
+    case LL_FSHL: return shift ? a << shift | b >> (width - shift) : a;
+    case LL_FSHR: return shift ? b >> shift | a << (width - shift) : b;
+    case LL_CTPOP: return count_bits(a);
+    default: return reverse(a, width, operation == LL_BSWAP ? 8 : 1);
+    }
+}
+
+static Datum run_intrinsic(const Item *item, const LlValue *call) {
+    Datum a = operand(item, call, 0), b = operand(item, call, 1), c = operand(item, call, 2);
+    LlOperation operation = call->operation;
+    /* The second operand of abs, ctlz and cttz says that their one odd input gives poison. */
+    uint64_t odd_input = operation == LL_ABS ? UINT64_C(1) << (call->type - 1) : 0;
+    bool is_odd = operation >= LL_ABS && operation <= LL_CTTZ && b.bits && a.bits == odd_input;
+    return (Datum){calculate_intrinsic(operation, call->type, a.bits, b.bits, c.bits) &
+                       low_bits(call->type),
+                   0, a.is_poison || b.is_poison || c.is_poison || is_odd};
+}
+
 static bool run_access(Item *item, const LlValue *value, Datum *result) {
     bool stores = value->operation == LL_STORE;
     Datum stored = operand(item, value, 0), address = operand(item, value, stores);
@@ -132,8 +169,6 @@ static bool run_instruction(Item *item, const LlValue *value) {
     Datum *result = &item->data[value->number], first = operand(item, value, 0);
     switch (value->operation) {
     case LL_PHI: return true;
-    case LL_ITEM_ID: *result = (Datum){.bits = item->local_id}; return true;
-    case LL_GROUP_ID: *result = (Datum){.bits = item->group_id}; return true;
     case LL_FREEZE: *result = first; return true;
     case LL_SELECT:
         *result = operand(item, value, first.bits ? 1 : 2);
@@ -149,8 +184,13 @@ static bool run_instruction(Item *item, const LlValue *value) {
     }
     case LL_LOAD:
     case LL_STORE: return run_access(item, value, result);
-    default: return run_arithmetic(item, value, result);
+    default: break;
     }
+    if (!ll_is_call(value->operation)) return run_arithmetic(item, value, result);
+    *result = value->operation >= LL_ITEM_ID
+                  ? (Datum){.bits = item->ids[value->operation - LL_ITEM_ID]}
+                  : run_intrinsic(item, value);
+    return true;
 }
 
 /* All the phis read before any is written. */
@@ -217,11 +257,23 @@ bool ll_run(Arena *arena, const LlFunction *function, const Launch *launch, Diag
     if (!bind_arguments(&item, function)) return false;
     for (; item.group < launch_group_count(launch); item.group++) {
         GroupShape shape = launch_group_shape(launch, item.group);
-        item.group_id = shape.id[0];
         for (uint32_t i = 0; i < shape.item_count; i++, item.item++) {
-            item.local_id = i % shape.size[0];
+            for (uint32_t axis = 0, rest = i; axis < 3; rest /= shape.size[axis++]) {
+                item.ids[axis] = rest % shape.size[axis];
+                item.ids[LL_GROUP_ID - LL_ITEM_ID + axis] = shape.id[axis];
+            }
             if (!run_item(&item, function)) return false;
         }
     }
     return true;
+}
+
+const Launch *ll_expect(Arena *arena, const Source *source, const char *kernel, const Launch *start,
+                        Diag *diag) {
+    const LlFunction *function = ll_read(arena, source, kernel, diag);
+    Launch *launch = NEW(arena, Launch);
+    return function && launch_copy(arena, start, launch, diag) &&
+                   ll_run(arena, function, launch, diag)
+               ? launch
+               : NULL;
 }

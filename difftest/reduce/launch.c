@@ -93,8 +93,7 @@ static void reduce_argument(Reducer *r, size_t argument) {
 
 void reduce_launch(Reducer *r) {
     const Launch *launch = &r->best.launch;
-    /* Without code, every try would be another run of a compiler that crashes whatever the launch.
-     */
+    /* A compiler crashes whatever the launch is. */
     if (!r->verdict.program) return;
     for (size_t axis = 3; axis--;)
         for (size_t count = (size_t)1 << 31; count; count /= 2)

@@ -7,10 +7,11 @@ enum { MOST_ROUNDS = 20, FEWEST_STATEMENTS = 512, STEPS_FOR_A_STATEMENT = 500 };
 static Outcome compile_unless_same(void *context, Arena *arena, const Sample *sample,
                                    Program **program, Diag *diag) {
     const Reducer *r = context;
-    if (sample->text != r->best.text || !r->verdict.program)
+    if (sample->text != r->best.text)
         return r->subject->compile(r->subject->context, arena, sample, program, diag);
-    *program = r->verdict.program;
-    return OUTCOME_PASS;
+    if ((*program = r->verdict.program)) return OUTCOME_PASS;
+    *diag = r->verdict.diag;
+    return r->outcome;
 }
 
 static bool try_sample(Reducer *r, Sample sample) {
@@ -76,14 +77,19 @@ static void tighten_limits(Sample *sample) {
         MIN(sample->launch.max_steps, sample->most_statements * STEPS_FOR_A_STATEMENT);
 }
 
-/* Into the lasting arena. It is not compiled again, since an interrupt stops every compiler. */
-static void move_program(Reducer *r) {
-    const Program *old = r->verdict.program;
-    r->verdict.program = NULL;
-    if (old && r->subject->compile) {
-        const Source *text = source_from_string(
-            r->arena, arena_strdup(r->arena, old->assembly->name), old->assembly->text);
-        r->verdict.program = assembly_read(r->arena, text, old->mode, &(Diag){.arena = r->arena});
+/* Moves the compiler's output, or its complaint, into the lasting arena. The sample is not compiled
+ * again, since an interrupt stops every compiler. */
+static void keep_compilation(Reducer *r) {
+    Verdict old = r->verdict;
+    r->verdict = (Verdict){.diag.arena = r->arena};
+    if (old.program && r->subject->compile) {
+        const Source *assembly = old.program->assembly;
+        const Source *text =
+            source_from_string(r->arena, arena_strdup(r->arena, assembly->name), assembly->text);
+        r->verdict.program = assembly_read(r->arena, text, old.program->mode, &r->verdict.diag);
+    } else if (diag_failed(&old.diag)) {
+        diag_error(&r->verdict.diag, (Span){0}, "%s", old.diag.message);
+        if (old.diag.help) diag_help(&r->verdict.diag, "%s", old.diag.help);
     }
     arena_free(&r->held);
 }
@@ -101,7 +107,7 @@ void reduce_sample(Arena *arena, const Subject *subject, ReduceHooks hooks, Samp
         reduce_launch(&r);
     }
     if (!r.accepted) return;
-    move_program(&r);
+    keep_compilation(&r);
     /* The result must fail under the limits that it came with, too. */
     r.best.most_statements = sample->most_statements;
     r.best.launch.max_steps = sample->launch.max_steps;

@@ -40,15 +40,17 @@ uint32_t mir_number_field(const char *text, const char *key, uint32_t otherwise)
     return value ? (uint32_t)MIN(strtoull(value, NULL, 10), UINT32_MAX) : otherwise;
 }
 
-/* "*** IR Dump After Title (name) ***", or "*** IR Dump After NamePass on function ***". */
+/* "*** IR Dump After Title (name) ***", or "*** IR Dump After NamePass on function ***".
+ * -print-changed puts "on function" after the first form too. */
 static void read_banner(Arena *arena, const char *banner, MirDump *dump) {
-    const char *end = strstr(banner + 1, " ***"), *name = NULL;
+    const char *name = NULL;
     dump->is_before = string_starts_with(banner, "*** IR Dump Before ");
-    if (end && end[-1] == ')')
-        for (name = end - 1; name > banner && name[-1] != '(';) name--;
-    if (name && name > banner) dump->pass = arena_strndup(arena, name, strcspn(name, ")"));
-    else if ((name = strchr(banner + strlen("*** IR Dump "), ' ')))
-        dump->pass = arena_strndup(arena, name + 1, strcspn(name + 1, " "));
+    for (const char *at = banner, *open = NULL; *at; at++)
+        if (*at == '(') open = at;
+        else if (open && (string_starts_with(at, ") ***") || string_starts_with(at, ") on ")))
+            name = open;
+    if (!name) name = strchr(banner + strlen("*** IR Dump "), ' ');
+    if (name) dump->pass = arena_strndup(arena, name + 1, strcspn(name + 1, " )"));
 }
 
 /* Numbers the runs of each pass, and marks the dumps that come before finalize-isel. */
@@ -110,6 +112,23 @@ static uint32_t skip_indented(const Source *source, uint32_t line) {
     return line;
 }
 
+/* The end of the document, or another key. Anything else would cut the function short. */
+static bool may_follow_body(const char *line) {
+    const char *end = line;
+    while (isalpha((unsigned char)*end)) end++;
+    return !*line || *end == ':' || string_starts_with(line, "...") ||
+           string_starts_with(line, "---");
+}
+
+/* Unquoted, it ends at a comment or with the line. */
+static const char *read_function_name(Arena *arena, const char *line) {
+    const char *start = mir_field(line, "name");
+    const char *ends = start[-1] == '\'' ? "'\n" : start[-1] == '"' ? "\"\n" : "#\n";
+    size_t length = strcspn(start, ends);
+    while (length && strchr(" \t", start[length - 1])) length--;
+    return arena_strndup(arena, start, length);
+}
+
 static bool split_documents(Arena *arena, MirFile *file, Diag *diag) {
     const Source *source = file->source;
     MirDump dump = {.pass = "", .first_line = 1};
@@ -118,12 +137,13 @@ static bool split_documents(Arena *arena, MirFile *file, Diag *diag) {
         uint32_t next = skip_indented(source, line + 1);
         if (string_starts_with(text, "--- |")) file->ir = mir_lines(arena, source, line + 1, next);
         else if (string_starts_with(text, "---")) dump = (MirDump){.pass = "", .first_line = line};
-        else if (string_starts_with(text, "name:")) {
-            const char *name = mir_field(text, "name");
-            dump.function = arena_strndup(arena, name, strcspn(name, " '\"\n"));
-        } else if (string_starts_with(text, "body:")) {
+        else if (string_starts_with(text, "name:")) dump.function = read_function_name(arena, text);
+        else if (string_starts_with(text, "body:")) {
             if (!dump.function)
                 return diag_error(diag, (Span){source, line, 1, 4}, "this function has no name");
+            if (!may_follow_body(line_at(source, next)))
+                return diag_error(diag, (Span){source, next, 1, 1},
+                                  "a line of a function's body must be indented");
             dump.body_line = line + 1;
             dump.end_line = next;
             VEC_PUSH(arena, &file->dumps, dump);
@@ -189,9 +209,9 @@ static const char *choose_function(const MirFile *file, const char *wanted, Diag
     return NULL;
 }
 
-bool mir_is_launchable(const MirFile *file) {
+bool mir_is_launchable(const MirFile *file, const char *function) {
     Arena scratch = {0};
-    const char *function = choose_function(file, NULL, &(Diag){.arena = &scratch});
+    function = choose_function(file, function, &(Diag){.arena = &scratch});
     bool is_launchable =
         function && strstr(file->ir, arena_printf(&scratch, "%%%s.kernarg.segment = ", function));
     arena_free(&scratch);
@@ -221,47 +241,4 @@ const MirDump *mir_find_dump(const MirFile *file, const char *function, const ch
     else if (runs) diag_help(diag, "that pass ran %lu time%s", runs, plural(runs));
     else diag_suggest(diag, &suggestion);
     return NULL;
-}
-
-/* A test's RUN lines may name several chips, and some that wavesim lacks. They are only hints. */
-static void follow_run_lines(Arena *arena, const Source *source, Mode *mode) {
-    for (const char *at = source->text; (at = strstr(at, "# RUN:")); at++) {
-        const char *line = arena_strndup(arena, at, strcspn(at, "\n")),
-                   *cpu = strstr(line, "-mcpu=");
-        Diag unknown = {.arena = arena};
-        if (!cpu) continue;
-        cpu += strlen("-mcpu=");
-        mode->target =
-            target_find(arena_strndup(arena, cpu, strcspn(cpu, " ")), (Span){0}, &unknown);
-        if (mode->target && (mode->target->has_wave32 || mode->wave_size != 32)) return;
-        mode->target = NULL;
-    }
-}
-
-bool mir_declared_mode(const MirFile *file, const MirDump *dump, Mode *mode, Diag *diag) {
-    static const char cpu_mark[] = "\"target-cpu\"=\"";
-    Span span = {file->source, dump->first_line, 1, 1};
-    const char *definition = mir_module_definition(diag->arena, file->ir, dump->function);
-    const char *cpu = definition ? strstr(definition, cpu_mark) : NULL;
-    if (cpu) {
-        cpu += strlen(cpu_mark);
-        const Target *target =
-            target_find(arena_strndup(diag->arena, cpu, strcspn(cpu, "\"")), span, diag);
-        if (!target) return false;
-        if (mode->target && mode->target != target)
-            return diag_error(diag, span, "this function is for %s, so it cannot run on %s",
-                              target->name, mode->target->name);
-        mode->target = target;
-    }
-    unsigned size = !definition                              ? 0
-                    : strstr(definition, "+wavefrontsize64") ? 64
-                    : strstr(definition, "+wavefrontsize32") ? 32
-                                                             : 0;
-    if (size && mode->wave_size && size != mode->wave_size)
-        return diag_error(diag, span,
-                          "this function is for %u-lane waves, so it cannot run on %u lanes", size,
-                          mode->wave_size);
-    if (size) mode->wave_size = size;
-    if (!mode->target && !file->is_log) follow_run_lines(diag->arena, file->source, mode);
-    return true;
 }

@@ -82,7 +82,7 @@ static void mention(Parser *p, const char *name, const char *register_class, Spa
 /* register = name ("." subregister)? (":" class)? ("(" type or tie ")")* */
 static bool read_register(Parser *p, MirOperand *operand) {
     const char *from = p->at - 1, *register_class = NULL;
-    operand->name = read_name(p, "");
+    operand->name = read_name(p, "-");
     if (!*operand->name) return expected(p, "a register's name");
     if (*p->at == '.' && accept(p, ".")) operand->subregister = read_name(p, "");
     if (*p->at == ':' && accept(p, ":")) register_class = read_name(p, "");
@@ -325,7 +325,7 @@ bool mir_read_function(Arena *arena, const MirFile *file, const MirDump *dump,
                        MirFunction *function, Diag *diag) {
     *function = (MirFunction){0};
     Parser parser = {arena, diag, file->source, function, .line = dump->first_line};
-    Span span = {file->source, dump->first_line, 1, 1};
+    Span span = mir_dump_span(file, dump);
     if (dump->end_line - dump->first_line > MAX_FUNCTION_LINES)
         return diag_error(diag, span, "this function is longer than the limit of %d lines",
                           MAX_FUNCTION_LINES);

@@ -113,14 +113,12 @@ static void read_limits(Arena *arena, const char *ir, const char *definition, Ke
             (uint32_t)MIN(MAX(strtoul(range + 1, NULL, 10), 1), MAX_GROUP_SIZE);
     kernel->needs_whole_groups = strstr(definition, "\"uniform-work-group-size\"=\"true\"") != NULL;
     const char *at = attached(arena, ir, definition, "!reqd_work_group_size !");
-    for (unsigned axis = 0; axis < 3 && (at = strstr(at, "i32 ")); axis++)
-        kernel->required_group[axis] = (uint32_t)MIN(strtoul(at + 4, NULL, 10), MAX_GROUP_SIZE),
-        at++;
+    for (unsigned axis = 0; axis < 3 && (at = strstr(at, "i32 ")); axis++, at++)
+        kernel->required_group[axis] = (uint32_t)MIN(strtoul(at + 4, NULL, 10), MAX_GROUP_SIZE);
 }
 
-bool mir_module_describe_kernel(const char *ir, const char *definition, Kernel *kernel, Span span,
-                                Diag *diag) {
-    Arena *arena = diag->arena;
+bool mir_module_describe_kernel(Arena *arena, const char *ir, const char *definition,
+                                Kernel *kernel, Span span, Diag *diag) {
     const char *types = attached(arena, ir, definition, "!kernel_arg_type !"),
                *names = attached(arena, ir, definition, "!kernel_arg_name !"),
                *at = strchr(strchr(definition, '@'), '(');

@@ -59,6 +59,13 @@ typedef struct {
     VEC(MirStackObject) stack;
 } MirFunction;
 
+static inline size_t mir_virtual_index(const MirFunction *function, const MirOperand *operand) {
+    return (size_t)map_get_index(&function->virtual_index, operand->name, strlen(operand->name));
+}
+static inline Span mir_dump_span(const MirFile *file, const MirDump *dump) {
+    return (Span){file->source, dump->first_line, 1, 1};
+}
+
 /* file.c. The lines from `first` up to `end`, as a string. */
 const char *mir_lines(Arena *arena, const Source *source, uint32_t first, uint32_t end);
 /* What follows "key:" in YAML, without spaces and an opening quote; NULL if the key is absent. */
@@ -73,8 +80,8 @@ bool mir_read_function(Arena *arena, const MirFile *file, const MirDump *dump,
 /* The function's `define` line with its attributes; NULL if the module lacks it. */
 const char *mir_module_definition(Arena *arena, const char *ir, const char *function);
 /* Gives the kernel its parameters, hidden ones included, and its limits. */
-bool mir_module_describe_kernel(const char *ir, const char *definition, Kernel *kernel, Span span,
-                                Diag *diag);
+bool mir_module_describe_kernel(Arena *arena, const char *ir, const char *definition,
+                                Kernel *kernel, Span span, Diag *diag);
 
 /* globals.c */
 typedef struct {

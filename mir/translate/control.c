@@ -14,10 +14,6 @@ enum { LONGEST_MASK_CHAIN = 64 };
 
 static const Operand none = {0};
 
-static bool is(const MirInstruction *instruction, const char *opcodes) {
-    return string_in_list(instruction->opcode, opcodes);
-}
-
 static void move_to(Translator *t, const MirInstruction *instruction) {
     t->instruction = instruction;
     t->line = instruction->span.line;
@@ -39,7 +35,7 @@ void plan_phis(Translator *t) {
     for (uint32_t index = 0; index < t->function.blocks.count; index++) {
         const MirBasicBlock *block = &t->function.blocks.items[index];
         size_t count = 0;
-        while (count < block->code.count && is(&block->code.items[count], "PHI")) count++;
+        while (count < block->code.count && opcode_is(&block->code.items[count], "PHI")) count++;
         t->blocks[index].temporaries = NEW_ARRAY(t->arena, Place, count);
         for (size_t i = 0; i < count; i++) {
             move_to(t, &block->code.items[i]);
@@ -99,10 +95,9 @@ static const MirInstruction *mask_maker(const Translator *t, const MirOperand *m
                                         unsigned *budget) {
     if (mask->kind != MIR_VIRTUAL || !*budget) return NULL;
     --*budget;
-    const MirInstruction *maker =
-        t->definitions[map_get_index(&t->function.virtual_index, mask->name, strlen(mask->name))];
-    if (!maker || is(maker, "SI_IF SI_IF_BREAK")) return maker;
-    if (!is(maker, "COPY PHI SI_ELSE S_MOV_B32_term S_MOV_B64_term")) return NULL;
+    const MirInstruction *maker = t->definitions[mir_virtual_index(&t->function, mask)];
+    if (!maker || opcode_is(maker, "SI_IF SI_IF_BREAK")) return maker;
+    if (!opcode_is(maker, "COPY PHI SI_ELSE S_MOV_B32_term S_MOV_B64_term")) return NULL;
     for (size_t i = 1; i < maker->operands.count; i++) {
         const MirInstruction *found = mask_maker(t, &maker->operands.items[i], budget);
         if (found) return found;
@@ -166,13 +161,21 @@ static void si_loop(Translator *t) {
 static void si_end_cf(Translator *t) {
     if (!has_operands(t, 1)) return;
     const MirInstruction *maker = set_role(t, ROLE_END_IF, operand_at(t, 0));
-    if (maker && is(maker, "SI_IF_BREAK")) t->origin.role = ROLE_END_LOOP;
+    if (maker && opcode_is(maker, "SI_IF_BREAK")) t->origin.role = ROLE_END_LOOP;
     append_mask_op(t, OP_s_or_b32, exec_mask(t), exec_mask(t), mask_of(t, operand_at(t, 0)));
 }
 
+bool ends_function(const MirInstruction *instruction) {
+    /* The return address is in s[30:31]. */
+    if (opcode_is(instruction, "S_SETPC_B64"))
+        return instruction->operands.count == 1 &&
+               string_equal(instruction->operands.items[0].name, "sgpr30_sgpr31");
+    return opcode_is(instruction, "S_ENDPGM SI_RETURN SI_RETURN_TO_EPILOG S_SETPC_B64_return");
+}
+
 static bool is_branch(const MirInstruction *instruction) {
-    return string_starts_with(instruction->opcode, "S_CBRANCH_") ||
-           is(instruction, "S_BRANCH SI_IF SI_ELSE SI_LOOP SI_WATERFALL_LOOP S_ENDPGM SI_RETURN");
+    return string_starts_with(instruction->opcode, "S_CBRANCH_") || ends_function(instruction) ||
+           opcode_is(instruction, "S_BRANCH SI_IF SI_ELSE SI_LOOP SI_WATERFALL_LOOP");
 }
 
 static bool is_terminator(const MirInstruction *instruction) {
@@ -188,8 +191,8 @@ static bool may_overlap(const MirOperand *a, const MirOperand *b) {
 
 /* Whether it restores lanes, from a mask that is ready at the top of the block. */
 static bool rises_to_top(const MirInstruction *first, const MirInstruction *instruction) {
-    size_t source = is(instruction, "SI_ELSE");
-    if (!is(instruction, "SI_ELSE SI_END_CF") || instruction->operands.count <= source)
+    size_t source = opcode_is(instruction, "SI_ELSE");
+    if (!opcode_is(instruction, "SI_ELSE SI_END_CF") || instruction->operands.count <= source)
         return false;
     for (const MirInstruction *earlier = first; earlier < instruction; earlier++)
         for (size_t i = 0; i < earlier->result_count; i++)
@@ -198,54 +201,20 @@ static bool rises_to_top(const MirInstruction *first, const MirInstruction *inst
     return true;
 }
 
-static void note_uses(Translator *t, const MirOperands *operands) {
-    MirUse use = {.position = (uint32_t)t->program->code.count};
-    VEC_FOR(operand, operands) {
-        bool is_known = operand->kind == MIR_VIRTUAL ||
-                        (operand->kind == MIR_PHYSICAL &&
-                         operand_is_register(physical_place(operand->name).operand));
-        if (is_known && !operand->is_def && !operand->is_undef)
-            VEC_PUSH(t->arena, &use.registers,
-                     {arena_printf(t->arena, "%c%s%s%s", operand->kind == MIR_VIRTUAL ? '%' : '$',
-                                   operand->name, *operand->subregister ? "." : "",
-                                   operand->subregister),
-                      place_of(t, operand).operand});
-    }
-    VEC_PUSH(t->arena, &t->result->uses, use);
-}
-
 static void translate_instruction(Translator *t) {
     const MirInstruction *instruction = t->instruction;
-    if (t->options->is_fragment &&
-        is(instruction,
-           "S_ENDPGM S_NOP S_SLEEP SI_RETURN SI_RETURN_TO_EPILOG S_SETPC_B64_return")) {
-        MirOperands used = {0};
-        if (is(instruction, "SI_RETURN_TO_EPILOG"))
-            VEC_FOR(operand, &instruction->operands) VEC_PUSH(t->arena, &used, *operand);
-        VEC_FOR(operand, &instruction->implicit) VEC_PUSH(t->arena, &used, *operand);
-        if (used.count || !is(instruction, "S_NOP")) note_uses(t, &used);
-    }
-    if (is(instruction, "PHI")) mir_refuse(t, "a PHI must be at the top of its block");
-    else if (is(instruction, "SI_IF")) si_if(t);
-    else if (is(instruction, "SI_ELSE")) si_else(t);
-    else if (is(instruction, "SI_IF_BREAK")) si_if_break(t);
-    else if (is(instruction, "SI_LOOP")) si_loop(t);
-    else if (is(instruction, "SI_END_CF")) si_end_cf(t);
-    else if (is(instruction, "SI_WATERFALL_LOOP")) {
+    if (t->options->is_fragment) fragment_note_instruction(t);
+    if (opcode_is(instruction, "PHI")) mir_refuse(t, "a PHI must be at the top of its block");
+    else if (opcode_is(instruction, "SI_IF")) si_if(t);
+    else if (opcode_is(instruction, "SI_ELSE")) si_else(t);
+    else if (opcode_is(instruction, "SI_IF_BREAK")) si_if_break(t);
+    else if (opcode_is(instruction, "SI_LOOP")) si_loop(t);
+    else if (opcode_is(instruction, "SI_END_CF")) si_end_cf(t);
+    else if (opcode_is(instruction, "SI_WATERFALL_LOOP")) {
         if (has_operands(t, 1))
             defer_branch(t, OP_s_cbranch_execnz, ROLE_WATERFALL_NEXT, operand_at(t, 0));
-    } else if (!mir_translate_pseudo(t)) mir_translate_machine(t);
-}
-
-/* A block with no successors and no terminator is unreachable, or the end of a fragment. */
-static void end_block(Translator *t, const MirBasicBlock *block) {
-    flush_branch(t);
-    if (t->block + 1 < t->function.blocks.count) append_phi_inputs(t, OPERAND_SGPR, t->block + 1);
-    else if (t->options->is_fragment && VEC_LAST(&t->program->code).opcode != OP_s_endpgm) {
-        t->line = block->code.count ? VEC_LAST(&block->code).span.line : block->span.line;
-        note_uses(t, block->code.count ? &(MirOperands){0} : &block->live_ins);
-        append_op(t, OP_s_endpgm, none, none, none);
-    }
+    } else if (ends_function(instruction)) append_op(t, OP_s_endpgm, none, none, none);
+    else if (!mir_translate_pseudo(t)) mir_translate_machine(t);
 }
 
 void mir_translate_block(Translator *t, uint32_t index) {
@@ -258,13 +227,13 @@ void mir_translate_block(Translator *t, uint32_t index) {
     t->origin = (Origin){0};
     append_op(t, OP_label, none, symbol_operand(index), none);
 
-    while (phis < count && is(&code[phis], "PHI")) phis++;
+    while (phis < count && opcode_is(&code[phis], "PHI")) phis++;
     bool *has_risen = NEW_ARRAY(t->arena, bool, count), has_sent_inputs = false;
     append_phi_results(t, phis, OPERAND_SGPR);
     for (size_t i = phis; i < count; i++) {
         if (!rises_to_top(&code[phis], &code[i])) continue;
         move_to(t, &code[i]);
-        has_risen[i] = is(&code[i], "SI_END_CF");
+        has_risen[i] = opcode_is(&code[i], "SI_END_CF");
         (has_risen[i] ? si_end_cf : si_else_begin)(t);
     }
     append_phi_results(t, phis, OPERAND_VGPR);
@@ -279,5 +248,6 @@ void mir_translate_block(Translator *t, uint32_t index) {
         if (!has_risen[i]) translate_instruction(t);
     }
     if (!has_sent_inputs) append_phi_inputs(t, OPERAND_VGPR, 0);
-    end_block(t, block);
+    flush_branch(t);
+    if (index + 1 < t->function.blocks.count) append_phi_inputs(t, OPERAND_SGPR, index + 1);
 }

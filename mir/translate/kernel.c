@@ -53,7 +53,7 @@ static bool adopt_assembly(Translator *t, Kernel *kernel) {
 }
 
 bool mir_describe_kernel(Translator *t, Kernel *kernel) {
-    Span span = {t->file->source, t->dump->first_line, 1, 1};
+    Span span = mir_dump_span(t->file, t->dump);
     const char *ir = t->file->ir,
                *definition = mir_module_definition(t->arena, ir, t->dump->function);
     bool is_kernel = definition ? strstr(definition, " amdgpu_kernel ") != NULL : t->file->is_log;
@@ -75,9 +75,7 @@ bool mir_describe_kernel(Translator *t, Kernel *kernel) {
     kernel->descriptor[AMDHSA_group_segment_fixed_size] =
         mir_field(t->header, "ldsSize") ? mir_number_field(t->header, "ldsSize", 0)
                                         : mir_module_lds_bytes(ir);
-    Diag lasting = {.arena = t->arena};
-    if (!mir_module_describe_kernel(ir, definition, kernel, span, &lasting))
-        return diag_error(t->diag, span, "%s", lasting.message);
+    if (!mir_module_describe_kernel(t->arena, ir, definition, kernel, span, t->diag)) return false;
     return t->file->is_log ? infer_launch_registers(t, definition, kernel)
                            : read_launch_registers(t, kernel);
 }

@@ -41,7 +41,7 @@ enum {
 enum { PADDED_SGPRS = 16 };
 
 bool read_launch_registers(Translator *t, Kernel *kernel) {
-    Span span = {t->file->source, t->dump->first_line, 1, 1};
+    Span span = mir_dump_span(t->file, t->dump);
     const char *info = mir_field(t->header, "argumentInfo");
     if (!info) {
         diag_error(t->diag, span,
@@ -196,7 +196,7 @@ bool infer_launch_registers(Translator *t, const char *definition, Kernel *kerne
     Candidate chosen;
     if (!choose(t, definition, kernel, &list, false, &chosen) &&
         !choose(t, definition, kernel, &list, true, &chosen)) {
-        diag_error(t->diag, (Span){t->file->source, t->dump->first_line, 1, 1},
+        diag_error(t->diag, mir_dump_span(t->file, t->dump),
                    "this log does not tell what the SGPRs of '%s' hold at the start", kernel->name);
         return diag_help(
             t->diag,

@@ -155,7 +155,6 @@ static void translate_scalar(Translator *t, const Mnemonic *mnemonic) {
     bool has_tie =
         (info->dst[0] == TYPE_OLD32 || info->dst[0] == TYPE_OLD64) && count == syntax.count + 1;
     bool is_setreg = info->src[0] == TYPE_HWREG && info->src[1];
-    if (mnemonic->opcode == OP_s_endpgm) count = MAX(count, 1) - 1;
     if (count != syntax.count + has_tie && !has_operands(t, syntax.count)) return;
     const MirOperand *tied =
         !has_tie ? NULL : operand_at(t, info->format == FORMAT_SOPK ? 1 : count - 1);
@@ -171,10 +170,9 @@ void mir_translate_machine(Translator *t) {
     const char *name = t->instruction->opcode;
     Mnemonic mnemonic;
     if (string_starts_with(name, "V_DUAL_")) mir_translate_dual(t);
-    else if (!find_mnemonic(t, name, &mnemonic)) {
+    else if (!find_mnemonic(t, name, &mnemonic))
         mir_refuse(t, "the opcode %s is not supported", name);
-        if (string_starts_with(name, "G_")) diag_help(t->diag, "MIR runs from finalize-isel on");
-    } else {
+    else {
         const OpcodeInfo *info = opcode_info(mnemonic.opcode);
         if (info->flags & JUMPS)
             mir_refuse(t, "calls and indirect branches are not supported in MIR");

@@ -81,8 +81,14 @@ unsigned class_bits(const char *name, OperandKind *kind) {
     return 0;
 }
 
+const char *shown_virtual_name(const Translator *t, const MirOperand *operand) {
+    return t->options->renumbers && isdigit((unsigned char)*operand->name)
+               ? arena_printf(t->arena, "%%%zu", mir_virtual_index(&t->function, operand))
+               : arena_printf(t->arena, "%%%s", operand->name);
+}
+
 static Place virtual_place(Translator *t, const MirOperand *operand) {
-    int64_t index = map_get_index(&t->function.virtual_index, operand->name, strlen(operand->name));
+    size_t index = mir_virtual_index(&t->function, operand);
     Place *place = &t->places[index];
     if (place->operand.kind) return *place;
     const char *name = t->function.virtuals.items[index].register_class;
@@ -97,11 +103,7 @@ static Place virtual_place(Translator *t, const MirOperand *operand) {
     }
     if (bits == 1) bits = t->mode.wave_size;
     *place = (Place){new_registers(t, kind, (bits + 31) / 32), bits == 16 ? HALF_LOW : HALF_NONE};
-    bool is_renumbered = t->options->renumbers && isdigit((unsigned char)*operand->name);
-    VEC_PUSH(t->arena, &t->result->registers,
-             {is_renumbered ? arena_printf(t->arena, "%%%u", (unsigned)index)
-                            : arena_printf(t->arena, "%%%s", operand->name),
-              place->operand});
+    VEC_PUSH(t->arena, &t->result->registers, {shown_virtual_name(t, operand), place->operand});
     return *place;
 }
 

@@ -155,13 +155,19 @@ static void marker(Translator *t) {
     diag_help(t->diag, "a function with whole-wave or whole-quad code runs from si-wqm on");
 }
 
+static void kill_lanes(Translator *t) {
+    mir_refuse(t, "kills and demotes are not supported in MIR");
+    diag_help(t->diag, "si-wqm turns them into ordinary instructions");
+}
+
+static void unselected(Translator *t) {
+    mir_refuse(t, "%s is left from instruction selection", t->instruction->opcode);
+    diag_help(t->diag, "MIR runs from finalize-isel on");
+}
+
 static void call(Translator *t) {
     mir_refuse(t, "calls are not supported in MIR");
     diag_help(t->diag, "inline the callee, for instance with the attribute always_inline");
-}
-
-static void end(Translator *t) {
-    append_op(t, OP_s_endpgm, none, none, none);
 }
 
 /* The literals are 4 and 12 bytes past the address that s_getpc_b64 gives. Up to LLVM 17, the
@@ -263,9 +269,13 @@ static const struct {
     {"V_MOV_B32_indirect*", indexed_move},
     {"V_INDIRECT_REG_*", indirect},
     {"S_INDIRECT_REG_*", indirect},
-    {"SI_RETURN", end},
-    {"SI_RETURN_TO_EPILOG", end},
-    {"S_SETPC_B64_return", end},
+    {"SI_KILL_*", kill_lanes},
+    {"SI_DEMOTE_I1", kill_lanes},
+    {"G_*", unselected},
+    {"S_ADD_U64_PSEUDO", unselected},
+    {"S_SUB_U64_PSEUDO", unselected},
+    {"V_ADD_U64_PSEUDO", unselected},
+    {"V_SUB_U64_PSEUDO", unselected},
     {"SI_CALL*", call},
     {"SI_TCRETURN*", call},
     {"ADJCALLSTACK*", call},

@@ -39,6 +39,7 @@ typedef struct {
 
     Place *places;                      /* of each virtual register, once it has one */
     const MirInstruction **definitions; /* its first */
+    bool *is_read;                      /* anywhere in the function */
     uint32_t next_register[2];          /* scalar, vector */
     Operand mask_temporary;
     Map spill_slots, frame_offsets, symbols;
@@ -71,6 +72,9 @@ void append_mask_op(Translator *t, Opcode b32, Operand dst, Operand a, Operand b
 static inline const MirOperand *operand_at(const Translator *t, size_t index) {
     return &t->instruction->operands.items[index];
 }
+static inline bool opcode_is(const MirInstruction *instruction, const char *opcodes) {
+    return string_in_list(instruction->opcode, opcodes);
+}
 static inline bool is_register(const MirOperand *operand) {
     return operand->kind == MIR_VIRTUAL || operand->kind == MIR_PHYSICAL;
 }
@@ -84,6 +88,8 @@ Operand new_registers(Translator *t, OperandKind kind, unsigned dwords);
 Place physical_place(const char *name);
 /* How many bits a register class has; 1 for a lane mask, 0 if unknown. */
 unsigned class_bits(const char *name, OperandKind *kind);
+/* "%5", with the number that llc will give it if the options ask for that. */
+const char *shown_virtual_name(const Translator *t, const MirOperand *operand);
 Place subregister_place(Translator *t, Place whole, const char *index);
 /* A register, an immediate, a stack object's address or a symbol. */
 Place place_of(Translator *t, const MirOperand *operand);
@@ -123,14 +129,22 @@ void mir_translate_memory(Translator *t, const Mnemonic *mnemonic);
 bool mir_translate_pseudo(Translator *t);
 
 /* control.c */
+bool ends_function(const MirInstruction *instruction);
 void plan_phis(Translator *t);
 void mir_translate_block(Translator *t, uint32_t index);
 /* Gives the target's scalar PHIs their inputs, then branches. */
 void append_branch(Translator *t, Instruction branch);
 
+/* fragment.c: before each block, before each instruction, and after the last. */
+void fragment_note_block(Translator *t, uint32_t index);
+void fragment_note_instruction(Translator *t);
+void fragment_finish(Translator *t);
+
+/* mode.c */
+bool settle_mode(Translator *t);
+
 /* kernel.c */
 bool mir_describe_kernel(Translator *t, Kernel *kernel);
-/* launch_registers.c: chooses the descriptor that puts the launch's values where the code has them.
- */
+/* launch_registers.c: the descriptor that puts the launch's values where the code has them. */
 bool read_launch_registers(Translator *t, Kernel *kernel);
 bool infer_launch_registers(Translator *t, const char *definition, Kernel *kernel);

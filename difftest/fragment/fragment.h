@@ -1,5 +1,5 @@
 /* Comparing two versions of a MIR fragment, which has no launch: both get the same random EXEC and
- * registers, and must take the same branches and leave the same values in what is live. */
+ * registers, and must take the same branches, make the same stores and leave the same results. */
 #pragma once
 
 #include "mir/mir.h"
