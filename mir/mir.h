@@ -19,6 +19,7 @@ typedef struct {
     const Source *source;
     bool is_log;    /* of -print-after-all, not the YAML of -stop-after */
     const char *ir; /* the LLVM IR module; "" if there is none */
+    Map entities;   /* its functions, variables, types and so on, by name */
     VEC(MirDump) dumps;
     Map mnemonics[TARGET_COUNT];
 } MirFile;

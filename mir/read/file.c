@@ -164,6 +164,7 @@ MirFile *mir_open(Arena *arena, const Source *source, Diag *diag) {
         diag_help(diag, "llc writes MIR with -stop-after=PASS, and logs it with -print-after-all");
         return NULL;
     }
+    mir_module_index(arena, file);
     for (TargetId id = 0; id < TARGET_COUNT; id++)
         file->mnemonics[id] = opcode_names(arena, target_get(id));
     return file;
@@ -182,17 +183,16 @@ static const char *choose_function(const MirFile *file, const char *wanted, Diag
     Arena *arena = diag->arena;
     Strings names = {0}, kernels = {0};
     Map seen = {0};
-    VEC_FOR(dump, &file->dumps) {
+    VEC_FOR(dump, &file->dumps)
         if (wanted && string_equal(dump->function, wanted)) return dump->function;
+    VEC_FOR(dump, &file->dumps) {
         void **slot = map_slot(arena, &seen, dump->function, strlen(dump->function));
         if (*slot) continue;
         *slot = dump;
         VEC_PUSH(arena, &names, dump->function);
-        const char *definition = wanted || kernels.count > 1
-                                     ? NULL
-                                     : mir_module_definition(arena, file->ir, dump->function);
-        if (definition && strstr(definition, " amdgpu_kernel "))
-            VEC_PUSH(arena, &kernels, dump->function);
+        const MirEntity *entity =
+            mir_module_find(file, 'f', dump->function, strlen(dump->function));
+        if (entity && entity->is_kernel) VEC_PUSH(arena, &kernels, dump->function);
     }
     if (!wanted && (names.count == 1 || kernels.count == 1))
         return names.count == 1 ? names.items[0] : kernels.items[0];

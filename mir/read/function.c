@@ -251,8 +251,10 @@ static char *without_comments(Arena *arena, const char *line, size_t length) {
             *at = '\0';
             break;
         }
-        const char *end = at[0] == '/' && at[1] == '*' ? strstr(at, "*/") : NULL;
-        if (end) memset(at, ' ', (size_t)(end + 2 - at));
+        if (at[0] != '/' || at[1] != '*') continue;
+        const char *end = strstr(at, "*/");
+        if (!end) break;
+        memset(at, ' ', (size_t)(end + 2 - at));
     }
     return copy;
 }
@@ -311,7 +313,7 @@ static int64_t number_after(const char *line, const char *mark) {
 
 /* "  fi#0: size=1200, align=4, at location [SP+4]" */
 static void read_logged_objects(Parser *p, const char *header) {
-    for (const char *at = header; (at = strstr(at, " fi#")); at++) {
+    for (const char *at = header; (at = strstr(at, " fi#")); at += strcspn(at, "\n")) {
         const char *line = arena_strndup(p->arena, at, strcspn(at, "\n"));
         if (isdigit((unsigned char)line[4]) && strstr(line, "size="))
             VEC_PUSH(p->arena, &p->function->stack,

@@ -3,19 +3,14 @@
 #include "mir/read/read.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <stdlib.h>
 
-enum {
-    DEEPEST_TYPE = 32,
-    MOST_TYPES = 1 << 24,
-    MAX_GLOBAL_BYTES = 64 << 20,
-    LONGEST_TYPE_NAME = 256
-};
+enum { DEEPEST_TYPE = 64, MAX_GLOBAL_BYTES = 64 << 20 };
 
 typedef struct {
-    const char *ir, *at;
-    unsigned depth, *types_read;
+    const MirFile *file;
+    const char *at;
+    unsigned depth;
 } Cursor;
 
 static bool accept(Cursor *c, const char *text) {
@@ -62,19 +57,6 @@ static bool read_sequence(Cursor *c, bool is_vector, TypeLayout *layout) {
     return accept(c, is_vector ? ">" : "]");
 }
 
-/* The cursor is after the '%'. The result's `at` is NULL if the type is not defined. */
-static Cursor find_named_type(Cursor *c) {
-    char mark[LONGEST_TYPE_NAME];
-    int length =
-        (int)MIN(*c->at == '"' ? strcspn(c->at + 1, "\"") + 1 : strcspn(c->at, " ,)]}>*\n"),
-                 LONGEST_TYPE_NAME / 2);
-    length += *c->at == '"' && c->at[length] == '"';
-    snprintf(mark, sizeof mark, "%%%.*s = type ", length, c->at);
-    c->at += length;
-    const char *definition = strstr(c->ir, mark);
-    return (Cursor){c->ir, definition ? definition + strlen(mark) : NULL, c->depth, c->types_read};
-}
-
 /* LDS, scratch and 32-bit constant addresses are 4 bytes. */
 static TypeLayout read_address_space(Cursor *c) {
     const char *before = c->at;
@@ -91,15 +73,28 @@ static bool at_star(const Cursor *c) {
     return *c->at == '*' || string_starts_with(c->at, " addrspace(");
 }
 
+/* The cursor is after the '%'. A type that is only pointed to need not be known. */
+static bool read_named_type(Cursor *c, TypeLayout *layout) {
+    size_t length = mir_module_name_length(c->at);
+    MirEntity *type = mir_module_find(c->file, '%', c->at, length);
+    c->at += length;
+    if (at_star(c)) return true;
+    if (!type) return false;
+    if (type->state == LAYOUT_UNREAD) {
+        type->state = LAYOUT_UNKNOWN;
+        if (read_type(&(Cursor){c->file, type->text, c->depth}, &type->layout))
+            type->state = LAYOUT_KNOWN;
+    }
+    *layout = type->layout;
+    return type->state == LAYOUT_KNOWN;
+}
+
 static bool read_plain_type(Cursor *c, TypeLayout *layout) {
     if (accept(c, "<{")) return read_members(c, true, layout);
     if (accept(c, "{")) return read_members(c, false, layout);
     if (accept(c, "<")) return read_sequence(c, true, layout);
     if (accept(c, "[")) return read_sequence(c, false, layout);
-    if (accept(c, "%")) {
-        Cursor definition = find_named_type(c);
-        return at_star(c) || (definition.at && read_type(&definition, layout));
-    }
+    if (accept(c, "%")) return read_named_type(c, layout);
     if (accept(c, "ptr")) *layout = read_address_space(c);
     else if (accept(c, "half") || accept(c, "bfloat")) *layout = natural(2);
     else if (accept(c, "float")) *layout = natural(4);
@@ -113,8 +108,7 @@ static bool read_plain_type(Cursor *c, TypeLayout *layout) {
 }
 
 static bool read_type(Cursor *c, TypeLayout *layout) {
-    if (++c->depth > DEEPEST_TYPE || ++*c->types_read > MOST_TYPES || !read_plain_type(c, layout))
-        return false;
+    if (++c->depth > DEEPEST_TYPE || !read_plain_type(c, layout)) return false;
     c->depth--;
     while (at_star(c)) {
         *layout = read_address_space(c);
@@ -123,15 +117,14 @@ static bool read_type(Cursor *c, TypeLayout *layout) {
     return layout->size <= MAX_GLOBAL_BYTES;
 }
 
-bool mir_module_read_type(const char *ir, const char **at, TypeLayout *layout) {
-    unsigned types_read = 0;
-    Cursor cursor = {ir, *at, 0, &types_read};
+bool mir_module_read_type(const MirFile *file, const char **at, TypeLayout *layout) {
+    Cursor cursor = {file, *at, 0};
     bool valid = read_type(&cursor, layout);
     *at = cursor.at;
     return valid;
 }
 
-/* Moves from "@name = " to the type. */
+/* Moves past the words before a variable's type. */
 static bool skip_linkage(Cursor *c, bool *is_constant, bool *is_lds) {
     for (*is_lds = false; *c->at && *c->at != '\n'; c->at += strcspn(c->at, " \n")) {
         *is_constant = accept(c, "constant ");
@@ -148,12 +141,11 @@ static uint64_t declared_alignment(const char *at, TypeLayout layout) {
     return layout.alignment;
 }
 
-uint32_t mir_module_lds_bytes(const char *ir) {
+uint32_t mir_module_lds_bytes(const MirFile *file) {
     uint64_t total = 0;
-    unsigned types_read = 0;
-    for (const char *line = ir; *line; line += strcspn(line, "\n")) {
+    for (const char *line = file->ir; *line; line += strcspn(line, "\n")) {
         line += strspn(line, " \n");
-        Cursor c = {ir, line, 0, &types_read};
+        Cursor c = {file, line, 0};
         TypeLayout layout;
         bool is_constant, is_lds;
         if (*line == '@' && skip_linkage(&c, &is_constant, &is_lds) && is_lds &&
@@ -220,31 +212,31 @@ static bool read_constant(Cursor *c, uint8_t *bytes, uint64_t room, bool is_pack
     return true;
 }
 
-bool mir_module_place_global(Arena *arena, const char *ir, Program *program, Symbol *symbol,
+bool mir_module_place_global(Arena *arena, const MirFile *file, Program *program, Symbol *symbol,
                              Diag *diag) {
-    const char *at = strstr(ir, arena_printf(arena, "@%s = ", symbol->name));
-    if (!at) at = strstr(ir, arena_printf(arena, "@\"%s\" = ", symbol->name));
-    if (!at)
+    const MirEntity *variable = mir_module_find(file, '@', symbol->name, strlen(symbol->name));
+    if (!variable)
         return diag_error(
             diag, symbol->first_use,
             "'@%s' is not a variable of the module, and calls are not supported in MIR",
             symbol->name);
-    unsigned types_read = 0;
-    Cursor c = {ir, at, 0, &types_read};
+    Cursor c = {file, variable->text, 0};
     TypeLayout layout;
     bool is_constant, is_lds;
     if (skip_linkage(&c, &is_constant, &is_lds) && !is_lds &&
-        mir_module_read_type(ir, &(const char *){c.at}, &layout)) {
+        mir_module_read_type(file, &(const char *){c.at}, &layout)) {
         SectionBytes *section = is_constant ? &program->data : &program->globals;
         uint64_t start = align_up(section->count, 256), offset = 0;
         symbol->section = is_constant ? SECTION_DATA : SECTION_GLOBALS;
         symbol->position = (uint32_t)start;
-        if (start + layout.size <= MAX_GLOBAL_BYTES) {
-            /* Scalar loads take whole dwords. */
-            section->count = align_up(start + layout.size, 4);
-            VEC_RESERVE(arena, section, section->count);
-            if (read_constant(&c, section->items + start, layout.size, true, &offset)) return true;
-        }
+        if (start + layout.size > MAX_GLOBAL_BYTES)
+            return diag_error(diag, symbol->first_use,
+                              "the variables take over the limit of %d MiB",
+                              MAX_GLOBAL_BYTES >> 20);
+        /* Scalar loads take whole dwords. */
+        section->count = align_up(start + layout.size, 4);
+        VEC_RESERVE(arena, section, section->count);
+        if (read_constant(&c, section->items + start, layout.size, true, &offset)) return true;
     }
     return diag_error(diag, symbol->first_use, "the initial value of '@%s' is not supported in MIR",
                       symbol->name);

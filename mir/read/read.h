@@ -76,22 +76,40 @@ uint32_t mir_number_field(const char *text, const char *key, uint32_t otherwise)
 bool mir_read_function(Arena *arena, const MirFile *file, const MirDump *dump,
                        MirFunction *function, Diag *diag);
 
-/* module.c: the little of LLVM IR that a launch needs. */
-/* The function's `define` line with its attributes; NULL if the module lacks it. */
-const char *mir_module_definition(Arena *arena, const char *ir, const char *function);
-/* Gives the kernel its parameters, hidden ones included, and its limits. */
-bool mir_module_describe_kernel(Arena *arena, const char *ir, const char *definition,
-                                Kernel *kernel, Span span, Diag *diag);
-
-/* globals.c */
 typedef struct {
     uint64_t size, alignment;
 } TypeLayout;
 
+/* A line of the LLVM IR that defines something. */
+typedef struct {
+    const char *text; /* what follows its "=", or all of a function's `define` */
+    bool is_kernel;
+    /* A named type is read only once, since each may name others many times. */
+    enum { LAYOUT_UNREAD, LAYOUT_KNOWN, LAYOUT_UNKNOWN } state;
+    TypeLayout layout;
+} MirEntity;
+
+/* entities.c */
+void mir_module_index(Arena *arena, MirFile *file);
+/* The length of the name at `at`, which follows its sigil, with any quotes. */
+size_t mir_module_name_length(const char *at);
+/* The sigil is '@' for a variable, 'f' for a function, '%', '#' or '!'. NULL if there is none. */
+MirEntity *mir_module_find(const MirFile *file, char sigil, const char *name, size_t length);
+/* The function's `define` line with its attributes; NULL if the module lacks it. */
+const char *mir_module_definition(Arena *arena, const MirFile *file, const char *function);
+/* What `key` and a number refer to in the definition, to the end of its line; else "". */
+const char *mir_module_attached(Arena *arena, const MirFile *file, const char *definition,
+                                const char *key);
+
+/* parameters.c: gives the kernel its parameters, hidden ones included, and its limits. */
+bool mir_module_describe_kernel(Arena *arena, const MirFile *file, const char *definition,
+                                Kernel *kernel, Span span, Diag *diag);
+
+/* globals.c */
 /* Reads the type at `*at`, and moves past it. False if it is not understood. */
-bool mir_module_read_type(const char *ir, const char **at, TypeLayout *layout);
+bool mir_module_read_type(const MirFile *file, const char **at, TypeLayout *layout);
 /* Enough LDS for every variable of the module. */
-uint32_t mir_module_lds_bytes(const char *ir);
+uint32_t mir_module_lds_bytes(const MirFile *file);
 /* Places a variable, with its initial value, in the program's data. */
-bool mir_module_place_global(Arena *arena, const char *ir, Program *program, Symbol *symbol,
+bool mir_module_place_global(Arena *arena, const MirFile *file, Program *program, Symbol *symbol,
                              Diag *diag);

@@ -10,7 +10,7 @@
  */
 #include "mir/translate/translator.h"
 
-enum { LONGEST_MASK_CHAIN = 64 };
+enum { LONGEST_MASK_CHAIN = 64, MOST_BRANCHES = 64 };
 
 static const Operand none = {0};
 
@@ -98,7 +98,7 @@ static const MirInstruction *mask_maker(const Translator *t, const MirOperand *m
     const MirInstruction *maker = t->definitions[mir_virtual_index(&t->function, mask)];
     if (!maker || opcode_is(maker, "SI_IF SI_IF_BREAK")) return maker;
     if (!opcode_is(maker, "COPY PHI SI_ELSE S_MOV_B32_term S_MOV_B64_term")) return NULL;
-    for (size_t i = 1; i < maker->operands.count; i++) {
+    for (size_t i = 1; i < MIN(maker->operands.count, LONGEST_MASK_CHAIN); i++) {
         const MirInstruction *found = mask_maker(t, &maker->operands.items[i], budget);
         if (found) return found;
     }
@@ -182,23 +182,41 @@ static bool is_terminator(const MirInstruction *instruction) {
     return is_branch(instruction) || string_ends_with(instruction->opcode, "_term");
 }
 
-static bool may_overlap(const MirOperand *a, const MirOperand *b) {
-    if (a->kind != b->kind) return false;
-    return a->kind == MIR_VIRTUAL
-               ? string_equal(a->name, b->name)
-               : operand_overlaps(physical_place(a->name).operand, physical_place(b->name).operand);
+/* Whether the block has written the register so far. With `writes`, it now has. */
+static bool track_write(Translator *t, bool is_written[REG_SCC], const MirOperand *operand,
+                        bool writes) {
+    const MirBasicBlock *block = &t->function.blocks.items[t->block];
+    if (operand->kind == MIR_VIRTUAL) {
+        const MirBasicBlock **writer = &t->written_in[mir_virtual_index(&t->function, operand)];
+        if (writes) *writer = block;
+        return *writer == block;
+    }
+    Operand named = operand->kind == MIR_PHYSICAL ? physical_place(operand->name).operand : none;
+    bool any = false;
+    for (uint32_t i = named.index;
+         named.kind == OPERAND_SGPR && i < MIN(named.index + named.dwords, REG_SCC); i++)
+        any |= is_written[i] |= writes;
+    return any;
 }
 
-/* Whether it restores lanes, from a mask that is ready at the top of the block. */
-static bool rises_to_top(const MirInstruction *first, const MirInstruction *instruction) {
-    size_t source = opcode_is(instruction, "SI_ELSE");
-    if (!opcode_is(instruction, "SI_ELSE SI_END_CF") || instruction->operands.count <= source)
-        return false;
-    for (const MirInstruction *earlier = first; earlier < instruction; earlier++)
-        for (size_t i = 0; i < earlier->result_count; i++)
-            if (may_overlap(&earlier->operands.items[i], &instruction->operands.items[source]))
-                return false;
-    return true;
+/* SI_END_CF and SI_ELSE restore their lanes at the top of the block, if their mask is ready there.
+ * Returns which instructions are then done with. */
+static const bool *restore_lanes(Translator *t, const MirInstruction *code, size_t first,
+                                 size_t end) {
+    bool *is_done = NEW_ARRAY(t->arena, bool, end), is_written[REG_SCC] = {0};
+    for (size_t i = first; i < end; i++) {
+        const MirOperands *operands = &code[i].operands;
+        size_t mask = opcode_is(&code[i], "SI_ELSE");
+        if (opcode_is(&code[i], "SI_ELSE SI_END_CF") && mask < operands->count &&
+            !track_write(t, is_written, &operands->items[mask], false)) {
+            move_to(t, &code[i]);
+            is_done[i] = opcode_is(&code[i], "SI_END_CF");
+            (is_done[i] ? si_end_cf : si_else_begin)(t);
+        }
+        for (size_t j = 0; j < code[i].result_count; j++)
+            track_write(t, is_written, &operands->items[j], true);
+    }
+    return is_done;
 }
 
 static void translate_instruction(Translator *t) {
@@ -228,24 +246,21 @@ void mir_translate_block(Translator *t, uint32_t index) {
     append_op(t, OP_label, none, symbol_operand(index), none);
 
     while (phis < count && opcode_is(&code[phis], "PHI")) phis++;
-    bool *has_risen = NEW_ARRAY(t->arena, bool, count), has_sent_inputs = false;
     append_phi_results(t, phis, OPERAND_SGPR);
-    for (size_t i = phis; i < count; i++) {
-        if (!rises_to_top(&code[phis], &code[i])) continue;
-        move_to(t, &code[i]);
-        has_risen[i] = opcode_is(&code[i], "SI_END_CF");
-        (has_risen[i] ? si_end_cf : si_else_begin)(t);
-    }
+    const bool *is_done = restore_lanes(t, code, phis, count);
     append_phi_results(t, phis, OPERAND_VGPR);
 
-    for (size_t i = phis; i < count && !diag_failed(t->diag); i++) {
+    bool has_sent_inputs = false;
+    for (size_t i = phis, branches = 0; i < count && !diag_failed(t->diag); i++) {
         if (!has_sent_inputs && is_terminator(&code[i])) {
             append_phi_inputs(t, OPERAND_VGPR, 0);
             has_sent_inputs = true;
         }
         if (is_branch(&code[i])) flush_branch(t);
         move_to(t, &code[i]);
-        if (!has_risen[i]) translate_instruction(t);
+        if (is_branch(&code[i]) && ++branches > MOST_BRANCHES)
+            mir_refuse(t, "this block has over the limit of %d branches", MOST_BRANCHES);
+        if (!is_done[i]) translate_instruction(t);
     }
     if (!has_sent_inputs) append_phi_inputs(t, OPERAND_VGPR, 0);
     flush_branch(t);

@@ -1,8 +1,6 @@
 /* How the function is launched. MIR has no kernel descriptor, so this makes one. */
 #include "mir/translate/translator.h"
 
-#include <stdlib.h>
-
 static bool is_false(const char *header, const char *key) {
     const char *value = mir_field(header, key);
     return value && string_starts_with(value, "false");
@@ -54,8 +52,7 @@ static bool adopt_assembly(Translator *t, Kernel *kernel) {
 
 bool mir_describe_kernel(Translator *t, Kernel *kernel) {
     Span span = mir_dump_span(t->file, t->dump);
-    const char *ir = t->file->ir,
-               *definition = mir_module_definition(t->arena, ir, t->dump->function);
+    const char *definition = mir_module_definition(t->arena, t->file, t->dump->function);
     bool is_kernel = definition ? strstr(definition, " amdgpu_kernel ") != NULL : t->file->is_log;
     read_modes(t, definition ? definition : "", kernel->descriptor);
     if (t->options->is_fragment || (!is_kernel && !t->options->assembly)) {
@@ -74,8 +71,9 @@ bool mir_describe_kernel(Translator *t, Kernel *kernel) {
     }
     kernel->descriptor[AMDHSA_group_segment_fixed_size] =
         mir_field(t->header, "ldsSize") ? mir_number_field(t->header, "ldsSize", 0)
-                                        : mir_module_lds_bytes(ir);
-    if (!mir_module_describe_kernel(t->arena, ir, definition, kernel, span, t->diag)) return false;
+                                        : mir_module_lds_bytes(t->file);
+    if (!mir_module_describe_kernel(t->arena, t->file, definition, kernel, span, t->diag))
+        return false;
     return t->file->is_log ? infer_launch_registers(t, definition, kernel)
                            : read_launch_registers(t, kernel);
 }

@@ -90,13 +90,13 @@ static void add_live_ins(Translator *t, const MirDump *dump, LiveIns *list) {
     const char *text = mir_lines(t->arena, t->file->source, dump->first_line, dump->end_line);
     const char *at = strstr(text, "Function Live Ins:");
     for (; at && *(at += strcspn(at, "$\n")) == '$'; at++) {
-        const char *name = arena_strndup(t->arena, at + 1, strcspn(at + 1, " ,\n")),
+        const char *name = arena_strndup(t->arena, at + 1, strcspn(at + 1, " ,$\n")),
                    *after = at + 1 + strlen(name);
-        LiveIn live = {physical_place(name).operand,
-                       string_starts_with(after, " in %") ? strtol(after + 5, NULL, 10) : -1,
-                       strstr(text, arena_printf(t->arena, "(p4) = COPY $%s\n", name)) != NULL};
-        if (live.registers.kind == OPERAND_SGPR && list->count < 4 * VALUE_COUNT)
-            VEC_PUSH(t->arena, list, live);
+        Operand registers = physical_place(name).operand;
+        if (registers.kind != OPERAND_SGPR || list->count == 4 * VALUE_COUNT) continue;
+        VEC_PUSH(t->arena, list,
+                 {registers, string_starts_with(after, " in %") ? strtol(after + 5, NULL, 10) : -1,
+                  strstr(text, arena_printf(t->arena, "(p4) = COPY $%s\n", name)) != NULL});
     }
 }
 
@@ -106,11 +106,18 @@ typedef struct {
     uint32_t first[VALUE_COUNT], rank[VALUE_COUNT];
 } Candidate;
 
-static bool suits_attributes(const Translator *t, const char *definition, const Kernel *kernel,
-                             unsigned present) {
-    for (size_t i = 0; i < VALUE_COUNT; i++) {
-        bool is_present = present >> i & 1,
-             is_ruled_out = values[i].unless && strstr(definition, values[i].unless);
+/* What the attributes and the chip say of each value, as a bit. */
+typedef struct {
+    unsigned needed, absent;
+    unsigned unused; /* it may be there, but no live-in holds it */
+} Constraints;
+
+static Constraints read_constraints(const Translator *t, const char *definition,
+                                    const Kernel *kernel) {
+    Constraints constraints = {0};
+    for (unsigned i = 0; i < VALUE_COUNT; i++) {
+        bool is_ruled_out = values[i].unless && strstr(definition, values[i].unless);
+        constraints.unused |= (unsigned)is_ruled_out << i;
         if (i == SEGMENT_BUFFER || i == FLAT_SCRATCH || i == WAVE_OFFSET)
             is_ruled_out |= t->mode.target->sets_up_flat_scratch;
         bool is_needed =
@@ -122,9 +129,10 @@ static bool suits_attributes(const Translator *t, const char *definition, const 
             !strstr(definition,
                     i == GROUP_ID_Y ? "amdgpu-no-cluster-id-y" : "amdgpu-no-cluster-id-z"))
             is_ruled_out = false;
-        if (is_present ? is_ruled_out : is_needed) return false;
+        constraints.needed |= (unsigned)is_needed << i;
+        constraints.absent |= (unsigned)is_ruled_out << i;
     }
-    return true;
+    return constraints;
 }
 
 static Candidate lay_out(const Translator *t, unsigned present) {
@@ -152,13 +160,13 @@ static int value_in(const Candidate *candidate, Operand registers) {
     return -1;
 }
 
-static bool suits_live_ins(const char *definition, const Candidate *candidate, const LiveIns *list,
+static bool suits_live_ins(Constraints constraints, const Candidate *candidate, const LiveIns *list,
                            bool by_number) {
     const LiveIn *numbered = NULL;
     VEC_FOR(live, list) {
         int value = value_in(candidate, live->registers);
         if (value < 0 || (live->is_kernarg && value != KERNARG)) return false;
-        if (values[value].unless && strstr(definition, values[value].unless)) return false;
+        if (constraints.unused >> value & 1) return false;
         /* Only the prologue reads the wave's offset, so it never has a virtual register. */
         if (value == WAVE_OFFSET && live->virtual_number >= 0) return false;
         if (!by_number || live->virtual_number < 0) continue;
@@ -172,13 +180,13 @@ static bool suits_live_ins(const char *definition, const Candidate *candidate, c
 }
 
 /* False unless some layout suits, and all that do give each live-in the same value. */
-static bool choose(const Translator *t, const char *definition, const Kernel *kernel,
-                   const LiveIns *list, bool by_number, Candidate *chosen) {
+static bool choose(const Translator *t, Constraints constraints, const LiveIns *list,
+                   bool by_number, Candidate *chosen) {
     chosen->present = 0;
     for (unsigned present = 1; present < 1U << VALUE_COUNT; present++) {
-        if (!suits_attributes(t, definition, kernel, present)) continue;
+        if (present & constraints.absent || ~present & constraints.needed) continue;
         Candidate candidate = lay_out(t, present);
-        if (!suits_live_ins(definition, &candidate, list, by_number)) continue;
+        if (!suits_live_ins(constraints, &candidate, list, by_number)) continue;
         if (!chosen->present) *chosen = candidate;
         VEC_FOR(live, list)
             if (value_in(&candidate, live->registers) != value_in(chosen, live->registers))
@@ -193,9 +201,10 @@ bool infer_launch_registers(Translator *t, const char *definition, Kernel *kerne
     while (!string_equal(first->function, t->dump->function)) first++;
     add_live_ins(t, first, &list);
     add_live_ins(t, t->dump, &list);
+    Constraints constraints = read_constraints(t, definition, kernel);
     Candidate chosen;
-    if (!choose(t, definition, kernel, &list, false, &chosen) &&
-        !choose(t, definition, kernel, &list, true, &chosen)) {
+    if (!choose(t, constraints, &list, false, &chosen) &&
+        !choose(t, constraints, &list, true, &chosen)) {
         diag_error(t->diag, mir_dump_span(t->file, t->dump),
                    "this log does not tell what the SGPRs of '%s' hold at the start", kernel->name);
         return diag_help(

@@ -43,7 +43,7 @@ static bool require_wave_size(Mode *mode, unsigned size, Span span, Diag *diag) 
 bool mir_declared_mode(const MirFile *file, const MirDump *dump, Mode *mode, Diag *diag) {
     static const char cpu_mark[] = "\"target-cpu\"=\"";
     Span span = mir_dump_span(file, dump);
-    const char *definition = mir_module_definition(diag->arena, file->ir, dump->function);
+    const char *definition = mir_module_definition(diag->arena, file, dump->function);
     const char *cpu = definition ? strstr(definition, cpu_mark) : NULL;
     if (cpu) {
         cpu += strlen(cpu_mark);

@@ -3,6 +3,8 @@
 
 #include <assert.h>
 
+enum { MOST_INSTRUCTIONS = 1000000 };
+
 bool mir_refuse(Translator *t, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -23,7 +25,11 @@ bool has_operands(Translator *t, size_t count) {
 void append(Translator *t, Instruction instruction) {
     instruction.line = t->line;
     instruction.origin = t->origin;
-    VEC_PUSH(t->arena, &t->program->code, instruction);
+    if (t->program->code.count < MOST_INSTRUCTIONS)
+        VEC_PUSH(t->arena, &t->program->code, instruction);
+    else
+        mir_refuse(t, "the function expands to over the limit of %d instructions",
+                   MOST_INSTRUCTIONS);
 }
 
 void append_op(Translator *t, Opcode opcode, Operand dst, Operand a, Operand b) {
@@ -107,8 +113,7 @@ static bool place_globals(Translator *t) {
     VEC_FOR(symbol, &program->symbols) {
         if (symbol->section) continue;
         if (!assembly) {
-            if (!mir_module_place_global(t->arena, t->file->ir, program, symbol, t->diag))
-                return false;
+            if (!mir_module_place_global(t->arena, t->file, program, symbol, t->diag)) return false;
             continue;
         }
         VEC_FOR(known, &assembly->symbols)
@@ -130,6 +135,7 @@ static bool translate_function(Translator *t) {
     size_t block_count = t->function.blocks.count;
     t->places = NEW_ARRAY(arena, Place, t->function.virtuals.count);
     t->definitions = NEW_ARRAY(arena, const MirInstruction *, t->function.virtuals.count);
+    t->written_in = NEW_ARRAY(arena, const MirBasicBlock *, t->function.virtuals.count);
     t->is_read = NEW_ARRAY(arena, bool, t->function.virtuals.count);
     t->blocks = NEW_ARRAY(arena, BlockState, block_count);
     t->mask_temporary = new_registers(t, OPERAND_SGPR, t->mode.wave_size / 32);

@@ -39,6 +39,7 @@ typedef struct {
 
     Place *places;                      /* of each virtual register, once it has one */
     const MirInstruction **definitions; /* its first */
+    const MirBasicBlock **written_in;   /* the latest block so far */
     bool *is_read;                      /* anywhere in the function */
     uint32_t next_register[2];          /* scalar, vector */
     Operand mask_temporary;

@@ -7,36 +7,6 @@
 
 enum { MAX_KERNARG_BYTES = 1 << 20, LOCAL_ADDRESS_SPACE = 3, CONSTANT_ADDRESS_SPACE = 4 };
 
-static const char *rest_of_line(Arena *arena, const char *at) {
-    return at ? arena_strndup(arena, at, strcspn(at, "\n")) : "";
-}
-
-const char *mir_module_definition(Arena *arena, const char *ir, const char *function) {
-    size_t length = strlen(function);
-    for (const char *at = ir; (at = strstr(at, "define ")); at++) {
-        const char *name = at + strcspn(at, "@\n");
-        if (*name++ != '@') continue;
-        bool is_quoted = *name == '"';
-        if (strncmp(name + is_quoted, function, length) != 0 ||
-            name[is_quoted + length] != (is_quoted ? '"' : '('))
-            continue;
-        const char *head = arena_strndup(arena, at, strcspn(at, "\n")), *group = strstr(head, " #");
-        if (!group) return head;
-        const char *mark = arena_printf(arena, "attributes #%lu =", strtoul(group + 2, NULL, 10));
-        return arena_printf(arena, "%s\n%s", head, rest_of_line(arena, strstr(ir, mark)));
-    }
-    return NULL;
-}
-
-/* The inside of the metadata node that the definition attaches under `key`; "" if there is none. */
-static const char *attached(Arena *arena, const char *ir, const char *definition, const char *key) {
-    const char *at = strstr(definition, key);
-    if (!at) return "";
-    const char *mark = arena_printf(arena, "!%lu = !{", strtoul(at + strlen(key), NULL, 10));
-    at = strstr(ir, mark);
-    return at ? rest_of_line(arena, at + strlen(mark)) : "";
-}
-
 static const char *next_string(Arena *arena, const char **list) {
     const char *open = strchr(*list, '"'), *close = open ? strchr(open + 1, '"') : NULL;
     if (!close) return "";
@@ -51,17 +21,17 @@ static size_t parameter_length(const char *at) {
     return length;
 }
 
-static bool read_parameter(Arena *arena, const char *ir, const char *text, Parameter *parameter,
-                           TypeLayout *layout) {
+static bool read_parameter(Arena *arena, const MirFile *file, const char *text,
+                           Parameter *parameter, TypeLayout *layout) {
     const char *at = text, *by_reference = strstr(text, "byref("), *align = strstr(text, " align ");
-    if (!mir_module_read_type(ir, &at, layout)) return false;
+    if (!mir_module_read_type(file, &at, layout)) return false;
     const char *type = arena_strndup(arena, text, (size_t)(at - text)), *name = strrchr(at, '%');
     uint32_t alignment = align ? (uint32_t)strtoul(align + strlen(" align "), NULL, 10) : 0;
     parameter->name =
         name && !isdigit((unsigned char)name[1]) && !strchr(name, ')') ? name + 1 : "";
     if (by_reference) {
         at = by_reference + strlen("byref(");
-        if (!mir_module_read_type(ir, &at, layout)) return false;
+        if (!mir_module_read_type(file, &at, layout)) return false;
         if (alignment) layout->alignment = alignment;
     } else if (string_starts_with(type, "ptr") || string_ends_with(type, "*")) {
         const char *space = strstr(type, "addrspace(");
@@ -94,8 +64,9 @@ static void add_hidden(Arena *arena, Kernel *kernel, const char *name, uint32_t 
                   .size = size});
 }
 
-static void add_hidden_parameters(Arena *arena, const char *ir, Kernel *kernel, uint32_t start) {
-    bool is_version_5 = uses_version_5(ir);
+static void add_hidden_parameters(Arena *arena, const MirFile *file, Kernel *kernel,
+                                  uint32_t start) {
+    bool is_version_5 = uses_version_5(file->ir);
     kernel->descriptor[AMDHSA_kernarg_size] = start + (is_version_5 ? 256 : 56);
     add_hidden(arena, kernel, "hidden_global_offset", start + (is_version_5 ? 40 : 0), 8, 3);
     if (!is_version_5) return;
@@ -106,30 +77,30 @@ static void add_hidden_parameters(Arena *arena, const char *ir, Kernel *kernel, 
     add_hidden(arena, kernel, "hidden_dynamic_lds_size", start + 120, 4, 1);
 }
 
-static void read_limits(Arena *arena, const char *ir, const char *definition, Kernel *kernel) {
+static void read_limits(Arena *arena, const MirFile *file, const char *definition, Kernel *kernel) {
     const char *range = strstr(definition, "\"amdgpu-flat-work-group-size\"=\"");
     if (range && (range = strchr(range, ',')))
         kernel->max_group_size =
             (uint32_t)MIN(MAX(strtoul(range + 1, NULL, 10), 1), MAX_GROUP_SIZE);
     kernel->needs_whole_groups = strstr(definition, "\"uniform-work-group-size\"=\"true\"") != NULL;
-    const char *at = attached(arena, ir, definition, "!reqd_work_group_size !");
+    const char *at = mir_module_attached(arena, file, definition, "!reqd_work_group_size !");
     for (unsigned axis = 0; axis < 3 && (at = strstr(at, "i32 ")); axis++, at++)
         kernel->required_group[axis] = (uint32_t)MIN(strtoul(at + 4, NULL, 10), MAX_GROUP_SIZE);
 }
 
-bool mir_module_describe_kernel(Arena *arena, const char *ir, const char *definition,
+bool mir_module_describe_kernel(Arena *arena, const MirFile *file, const char *definition,
                                 Kernel *kernel, Span span, Diag *diag) {
-    const char *types = attached(arena, ir, definition, "!kernel_arg_type !"),
-               *names = attached(arena, ir, definition, "!kernel_arg_name !"),
+    const char *types = mir_module_attached(arena, file, definition, "!kernel_arg_type !"),
+               *names = mir_module_attached(arena, file, definition, "!kernel_arg_name !"),
                *at = strchr(strchr(definition, '@'), '(');
     uint64_t end = 0;
-    for (at = at ? at + 1 : ""; *at && *at != ')'; at += strspn(at, ", ")) {
+    for (at = at ? at + 1 : ""; *at && !strchr(")\n", *at); at += strspn(at, ", ")) {
         const char *text = arena_strndup(arena, at, parameter_length(at)),
                    *name = next_string(arena, &names);
         Parameter parameter = {.type_name = next_string(arena, &types)};
         TypeLayout layout;
-        if (!read_parameter(arena, ir, text, &parameter, &layout) ||
-            end + layout.size > MAX_KERNARG_BYTES)
+        if (!read_parameter(arena, file, text, &parameter, &layout) ||
+            align_up(end, layout.alignment) + layout.size > MAX_KERNARG_BYTES)
             return diag_error(diag, span, "cannot lay out the parameter '%s' of '%s'", text,
                               kernel->name);
         if (*name) parameter.name = name;
@@ -140,7 +111,7 @@ bool mir_module_describe_kernel(Arena *arena, const char *ir, const char *defini
         at += strlen(text);
     }
     kernel->has_metadata = true;
-    add_hidden_parameters(arena, ir, kernel, (uint32_t)align_up(end, 8));
-    read_limits(arena, ir, definition, kernel);
+    add_hidden_parameters(arena, file, kernel, (uint32_t)align_up(end, 8));
+    read_limits(arena, file, definition, kernel);
     return true;
 }
