@@ -16,18 +16,39 @@ static bool conflicts(const Users *users, const Touch *touch) {
            (users->group != touch->group || users->phase == touch->phase);
 }
 
+/* By the kind of access, from ACCESS_LOAD. */
+typedef Users History[ACCESS_ATOMIC - ACCESS_LOAD + 1];
+
+/* Its bytes share one history until an access takes only some of them. */
+typedef struct {
+    History whole;
+    History *bytes;
+} Word;
+
+static bool add_touch(History history, const Touch *touch) {
+    for (Access other = ACCESS_LOAD; other <= ACCESS_ATOMIC; other++)
+        if ((other != touch->access || other == ACCESS_STORE) &&
+            conflicts(&history[other - ACCESS_LOAD], touch))
+            return false;
+    Users *own = &history[touch->access - ACCESS_LOAD];
+    bool is_shared = conflicts(own, touch);
+    *own = (Users){true, is_shared ? SEVERAL : touch->item,
+                   is_shared && own->group != touch->group ? SEVERAL : touch->group, touch->phase};
+    return true;
+}
+
 bool sharing_touch(Sharing *sharing, Touch touch) {
-    for (uint64_t address = touch.address; address < touch.address + touch.size; address++) {
-        void **slot = map_slot(sharing->arena, &sharing->bytes, &address, sizeof address);
-        if (!*slot) *slot = NEW_ARRAY(sharing->arena, Users, ACCESS_ATOMIC + 1);
-        Users *users = *slot, *own = &users[touch.access];
-        for (Access other = ACCESS_LOAD; other <= ACCESS_ATOMIC; other++)
-            if ((other != touch.access || other == ACCESS_STORE) &&
-                conflicts(&users[other], &touch))
-                return false;
-        bool is_shared = conflicts(own, &touch);
-        *own = (Users){true, is_shared ? SEVERAL : touch.item,
-                       is_shared && own->group != touch.group ? SEVERAL : touch.group, touch.phase};
+    for (uint64_t done = 0; done < touch.size;) {
+        uint64_t number = (touch.address + done) / 4, byte = (touch.address + done) % 4;
+        void **slot = map_slot(sharing->arena, &sharing->words, &number, sizeof number);
+        if (!*slot) *slot = NEW(sharing->arena, Word);
+        Word *word = *slot;
+        if (!word->bytes && (byte || touch.size - done < 4)) {
+            word->bytes = NEW_ARRAY(sharing->arena, History, 4);
+            for (unsigned i = 0; i < 4; i++) memcpy(word->bytes[i], word->whole, sizeof(History));
+        }
+        if (!add_touch(word->bytes ? word->bytes[byte] : word->whole, &touch)) return false;
+        done += word->bytes ? 1 : 4;
     }
     return true;
 }

@@ -8,7 +8,7 @@
 /* Start one as `Sharing sharing = {.arena = arena}`. */
 typedef struct {
     Arena *arena;
-    Map bytes;
+    Map words;
 } Sharing;
 
 typedef struct {

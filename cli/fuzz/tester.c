@@ -7,6 +7,7 @@
 #include "isa/text/read.h"
 
 #include <signal.h>
+#include <sys/statvfs.h>
 #include <time.h>
 
 atomic_bool tester_interrupted;
@@ -43,10 +44,21 @@ CompileRequest tester_request(const Sample *sample) {
                             .cancel = &tester_interrupted};
 }
 
-/* A compiler that has no room for its output is not at fault. */
-static bool lacks_room(const char *log) {
-    return strstr(log, "No space left on device") || strstr(log, "Disk quota exceeded") ||
-           strstr(log, "File too large");
+/* A compiler that has no room for its output is not at fault. It may have had none to say so. */
+static bool lacks_room(Arena *arena, const char *log, Diag *diag) {
+    enum { LEAST_FREE_BYTES = 1 << 20 };
+    if (strstr(log, "No space left on device") || strstr(log, "Disk quota exceeded") ||
+        strstr(log, "File too large"))
+        return true;
+    const char *folder = temporary_folder_make(arena);
+    struct statvfs disk;
+    bool is_full = !folder || (statvfs(folder, &disk) == 0 && disk.f_blocks &&
+                               (uint64_t)disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES);
+    if (folder) temporary_folder_remove(folder);
+    if (!is_full) return false;
+    *diag = (Diag){.arena = diag->arena};
+    diag_error(diag, (Span){0}, "the disk for temporary files is full; TMPDIR can name another");
+    return true;
 }
 
 static Outcome compile(void *context, Arena *arena, const Sample *sample, Program **program,
@@ -55,9 +67,10 @@ static Outcome compile(void *context, Arena *arena, const Sample *sample, Progra
     CompileRequest request = tester_request(sample);
     CompileResult result;
     if (!compiler_run(arena, &tester->compiler, &request, &result, diag))
-        return result.status == COMPILE_UNLINKED                            ? OUTCOME_UNSUPPORTED
-               : result.status >= COMPILE_NOT_RUN || lacks_room(result.log) ? OUTCOME_STOPPED
-                                                                            : OUTCOME_CRASH;
+        return result.status == COMPILE_UNLINKED ? OUTCOME_UNSUPPORTED
+               : result.status >= COMPILE_NOT_RUN || lacks_room(arena, result.log, diag)
+                   ? OUTCOME_STOPPED
+                   : OUTCOME_CRASH;
     const Source *assembly =
         load_compiler_output(arena, sample->path, &result, tester->options, diag);
     *program = assembly ? assembly_read(arena, assembly, result.mode, diag) : NULL;

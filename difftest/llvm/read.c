@@ -316,6 +316,17 @@ static void skip_line(Reader *r) {
     advance(r);
 }
 
+/* Debug information, and the order of use lists, which llvm-reduce writes. */
+static void skip_remarks(Reader *r) {
+    for (;; skip_line(r)) {
+        const char *rest =
+            r->at + (is_at(r, "tail") && string_starts_with(r->at, " call") ? strlen(" call") : 0);
+        if (!string_starts_with(r->word, "#dbg_") && !is_at(r, "uselistorder") &&
+            !string_starts_with(rest, " void @llvm.dbg."))
+            return;
+    }
+}
+
 /* A result that is given no name gets the next number. */
 static void check_result_name(Reader *r, LlValue *value) {
     if (!value->name == (value->type == LL_VOID)) return;
@@ -337,7 +348,7 @@ static void read_block(Reader *r) {
     VEC_PUSH(r->arena, &r->function->blocks, block);
     if (has_label) skip_past(r, ":");
     do {
-        while (string_starts_with(r->word, "#dbg_")) skip_line(r);
+        skip_remarks(r);
         LlValue *value = r->word[0] == '%' ? define(r, r->word + 1) : NEW(r->arena, LlValue);
         value->span = r->span;
         if (value->name) {
@@ -366,8 +377,10 @@ static void read_function(Reader *r) {
         if (has_name) advance(r);
     }
     skip_past(r, "{");
-    do read_block(r);
-    while (!is_at(r, "}"));
+    do {
+        read_block(r);
+        skip_remarks(r);
+    } while (!is_at(r, "}"));
 }
 
 static bool check_names(const Reader *r) {

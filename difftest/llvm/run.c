@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 
+/* Finding races takes some 50 bytes for each that is touched. */
+enum { MOST_TOUCHED_MIB = 8 };
+
 __extension__ typedef __int128 Exact;
 
 typedef struct {
@@ -160,6 +163,10 @@ static bool run_access(Item *item, const LlValue *value, Datum *result) {
                    0};
     if (!sharing_touch(&item->sharing, touch))
         return undefined(item, value, "this access races with another work-item's");
+    if (item->sharing.words.count > (MOST_TOUCHED_MIB << 20) / 4)
+        return diag_error(item->diag, value->span,
+                          "this run touches over %d MiB, the limit for interpreting LLVM IR",
+                          MOST_TOUCHED_MIB);
     if (stores) store_bytes(buffer->bytes + address.bits, size, stored.bits);
     else *result = (Datum){.bits = load_bytes(buffer->bytes + address.bits, size)};
     return true;

@@ -43,6 +43,13 @@ static const struct {
     {"%r = call i32 @llvm.umin.i32(i32 1, i64 2)", 0, "expected 'i32'"},
     {"%r = add i32 0, 0\nbr i32 %r, label %e, label %e\ne:", 0, "expected 'i1'"},
     {"%r = store i32 0, ptr addrspace(1) %out", 0, "no result to name"},
+    {"tail call void @llvm.dbg.value(metadata i32 0)\n%r = add i32 2, 2", 4, NULL},
+    {"%q = getelementptr i8, ptr addrspace(1) %out, i32 3\n%b = load i8, ptr addrspace(1) %q\n"
+     "%r = zext i8 %b to i32",
+     0, "races"},
+    {"%o = mul i32 %t, 5\n%q = getelementptr i8, ptr addrspace(1) %out, i32 %o\n"
+     "store i8 9, ptr addrspace(1) %q\n%b = load i8, ptr addrspace(1) %q\n%r = zext i8 %b to i32",
+     9, NULL},
     {"add i32 3, 4\n%r = add i32 %1, 1", 8, NULL},
     {"%r = add nuw i32 -1, 1", 0, "poison"},
     {"%r = shl nsw i32 1, 31", 0, "poison"},
@@ -71,7 +78,8 @@ static void each_row_has_its_meaning(void **state) {
                          "define amdgpu_kernel void @k(ptr addrspace(1) %%out) #0 {\n"
                          "%%t = call i32 @llvm.amdgcn.workitem.id.x()\n%s\n"
                          "%%p = getelementptr i32, ptr addrspace(1) %%out, i32 %%t\n"
-                         "store i32 %%r, ptr addrspace(1) %%p, align 4\nret void\n}",
+                         "store i32 %%r, ptr addrspace(1) %%p, align 4\nret void\n"
+                         "uselistorder i32 %%t, { 1, 0 }\n}",
                          rows[i].body);
         uint8_t out[8] = {0};
         Launch launch = {1, {2, 1, 1}, {2, 1, 1}, .max_steps = 1000};
