@@ -45,6 +45,9 @@ bool define_label(Reader *reader, Word name) {
     Symbol *symbol = &program->symbols.items[index];
     if (symbol->section != SECTION_UNDEFINED)
         return scan_error(reader, name.start, "'%s' is defined twice", symbol->name);
+    if (index > MAX_ASSEMBLY_LINES)
+        return scan_error(reader, name.start, "there are more labels than the limit of %d",
+                          MAX_ASSEMBLY_LINES);
     symbol->section = reader->section;
     symbol->position = (uint32_t)(reader->section == SECTION_TEXT ? program->code.count
                                   : reader->section == SECTION_LDS

@@ -296,7 +296,9 @@ static bool expand_line(Expander *expander, Cursor *cursor) {
         return true;
     }
     bool is_active = condition_is_active(expander), has_labels = false;
-    while (is_active && accept_label(reader).length) has_labels = true;
+    /* A further label on a line costs as much as a line does. */
+    for (; is_active && accept_label(reader).length; has_labels = true)
+        if (!expander_charge(expander, has_labels, 0)) return false;
     Word first = scan_name(reader);
     LowerCase name = word_in_lower_case(first);
     bool is_condition = is_condition_directive(name.text);

@@ -5,6 +5,8 @@
 
 #define DIGITS "0123456789"
 
+enum { LONGEST_NAME = 32 };
+
 struct NumericLabel {
     unsigned long long number;
     uint32_t definitions;
@@ -57,6 +59,7 @@ bool numeric_labels_refer(Expander *expander, Word text) {
                                   label->number);
             if (direction == 'f' && !label->awaited_at.number) label->awaited_at = expander->line;
             add_name(expander, label, label->definitions + (direction == 'f'));
+            if (!expander_charge(expander, 0, LONGEST_NAME)) return false;
         }
         at += length;
     }
