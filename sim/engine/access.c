@@ -107,7 +107,8 @@ static const Decoded *run_buffer(Wave *wave, const Decoded *op) {
     return op + 1;
 }
 
-const Decoded *engine_run_access(Wave *wave, const Decoded *op) {
+/* Any memory instruction. The faster handlers fall back on it. */
+static const Decoded *run_access(Wave *wave, const Decoded *op) {
     const OpcodeInfo *info = instruction_info(op->instruction);
     MemoryAccess access;
     engine_describe_access(wave, op, &access);
@@ -141,7 +142,7 @@ static const Decoded *run_scalar_load(Wave *wave, const Decoded *op) {
     unsigned bytes = instruction_info(op->instruction)->bytes;
     const uint8_t *place =
         memory_locate(&wave->dispatch->memory, scalar_address(wave, op), bytes, false);
-    if (!place) return engine_run_access(wave, op);
+    if (!place) return run_access(wave, op);
     memcpy(&wave->sgpr[op->dst[0]], place, bytes);
     return op + 1;
 }
@@ -153,7 +154,7 @@ static const Decoded *run_scratch_dword(Wave *wave, const Decoded *op) {
     size_t size = wave->dispatch->scratch_bytes;
     uint64_t highest = 0;
     FOR_LANES(lane, access.scratch_lanes) highest = MAX(highest, access.addresses[lane]);
-    if (!access.scratch_lanes || highest + 4 > size) return engine_run_access(wave, op);
+    if (!access.scratch_lanes || highest + 4 > size) return run_access(wave, op);
     uint8_t *scratch = wave->scratch;
     bool loads = op->instruction->dst[0].kind;
     uint32_t *row = wave->vgpr + (loads ? op->dst[0] : op->src[SRC_DATA].index);
@@ -172,5 +173,5 @@ Handler engine_access_handler(const Instruction *instruction) {
     if (may_be_scratch && info->bytes == 4 && !info->atomic) return run_scratch_dword;
     return !info->access                                                ? NULL
            : info->format == FORMAT_SMEM && !(info->flags & DESCRIPTOR) ? run_scalar_load
-                                                                        : engine_run_access;
+                                                                        : run_access;
 }

@@ -144,7 +144,3 @@ void engine_describe_access(const Wave *wave, const Decoded *op, MemoryAccess *a
 /* The address of some of a lane's bytes. False if the descriptor's range turns them away. */
 bool engine_buffer_address(const Wave *wave, const Decoded *op, uint64_t lane, unsigned first_byte,
                            unsigned bytes, uint64_t *address);
-
-/* access.c */
-/* Any memory instruction, lane by lane. Faster handlers fall back on it. */
-const Decoded *engine_run_access(Wave *wave, const Decoded *op);
