@@ -13,6 +13,10 @@ static void describe_global_address(Text *text, const Wave *wave, Finding *findi
     const Region *region = memory_region_near(&wave->dispatch->memory, fault->address);
     if (!region) {
         text_printf(text, "address 0x%" PRIx64 ", which is near no buffer", fault->address);
+        if (fault->address >> 32 != JUNK) return;
+        text_printf(text, "; 0x%x is what a register holds until it is written", JUNK);
+        if (wave->dispatch->kernel->is_snippet)
+            text_add(text, ", and code with no .amdhsa_kernel finds its arguments at s[0:1]");
         return;
     }
     finding->argument = region->argument;
