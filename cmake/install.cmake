@@ -5,6 +5,10 @@ install(DIRECTORY programs DESTINATION ${CMAKE_INSTALL_DATADIR}/wavesim)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+if(WAVESIM_FONT) # its licence asks that the notice go with every copy
+    install(FILES /usr/share/doc/fonts-dejavu-core/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}
+        RENAME copyright-dejavu OPTIONAL)
+endif()
 
 # wavesim writes its own man page and completions, from its option tables.
 function(wavesim_install_generated file destination)
