@@ -80,6 +80,10 @@ static Status run_command_line(Arena *arena, Strings words, Text *help) {
     Options options = {0};
     if (!options_parse(arena, command->options, &words, (Span){0}, &options, &diag))
         return terminal_error(&diag);
+    if (option_find(&options, "--list-passes")) {
+        pass_options_list(help, command->passes ? command->passes() : lower_passes());
+        return STATUS_OK;
+    }
     if (options.inputs.count == 1) interrupt_name_input(options.inputs.items[0]);
     if (options.inputs.count >= command->least_inputs &&
         options.inputs.count <= command->most_inputs)

@@ -1,7 +1,7 @@
 /* The commands, one to a file in cli/commands/. */
 #pragma once
 
-#include "cli/options/options.h"
+#include "cli/options/pass_options.h"
 
 /* The larger wins. */
 typedef enum {
@@ -17,6 +17,7 @@ typedef struct {
     const char *examples;
     const OptionSpec *const *options;
     size_t least_inputs, most_inputs;
+    const Pass *const *(*passes)(void); /* for --list-passes; NULL means those of the lowering */
     Status (*run)(Arena *arena, const Options *options);
 } Command;
 

@@ -29,17 +29,6 @@ static bool write_assembly(const Job *job, Diag *diag) {
 
 static Status lower(Arena *arena, const Options *options) {
     Diag diag = {.arena = arena};
-    Text text = {.arena = arena};
-    if (option_find(options, "--list-passes")) {
-        pass_options_list(&text, lower_passes());
-        terminal_print(&text);
-        return STATUS_OK;
-    }
-    if (!options->inputs.count) {
-        diag_error(&diag, (Span){0}, "no input was named");
-        diag_help(&diag, "usage: wavesim lower [OPTION]... KERNEL.cl");
-        return terminal_error(&diag);
-    }
     Input input;
     Job job;
     bool done = input_open(arena, options->inputs.items[0], options, &input, &diag) &&
@@ -59,6 +48,7 @@ const Command lower_command = {
         "  wavesim lower programs/collatz.cl --dump-after select --remarks --disable if-convert\n",
     .options = (const OptionSpec *const[]){program_options, lowering_options, pass_options,
                                            lower_options, NULL},
+    .least_inputs = 1,
     .most_inputs = 1,
     .run = lower,
 };

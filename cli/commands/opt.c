@@ -17,14 +17,8 @@ static const OptionSpec opt_options[] = {
 };
 
 static bool check_input(const Options *options, Diag *diag) {
-    const char *path = options->inputs.count ? options->inputs.items[0] : NULL;
-    if (!path) {
-        diag_error(diag, (Span){0}, "no input was named");
-        return diag_help(diag, "usage: wavesim opt [OPTION]... FILE.s");
-    }
-    if (string_equal(path, "-") || path_has_extension(path, ".s") ||
-        path_has_extension(path, ".asm"))
-        return true;
+    const char *path = options->inputs.items[0];
+    if (load_is_assembly(path)) return true;
     diag_error(diag, (Span){0}, "opt takes assembly, and '%s' is not a .s file", path);
     return diag_help(diag,
                      "'wavesim lower' makes assembly from OpenCL C; '-' reads standard input");
@@ -55,12 +49,6 @@ static Options options_for_loading(Arena *arena, const Options *options) {
 
 static Status opt(Arena *arena, const Options *options) {
     Diag diag = {.arena = arena};
-    if (option_find(options, "--list-passes")) {
-        Text text = {.arena = arena};
-        pass_options_list(&text, peephole_passes());
-        terminal_print(&text);
-        return STATUS_OK;
-    }
     if (!check_input(options, &diag)) return terminal_error(&diag);
     Input input;
     Job job;
@@ -81,7 +69,8 @@ const Command opt_command = {
                 "  wavesim opt kernel.s --disable fuse-cmpx --dump-after fuse-saveexec\n"
                 "  wavesim opt --list-passes\n",
     .options = (const OptionSpec *const[]){opt_options, pass_options, NULL},
-    .least_inputs = 0,
+    .least_inputs = 1,
     .most_inputs = 1,
+    .passes = peephole_passes,
     .run = opt,
 };

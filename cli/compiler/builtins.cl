@@ -328,6 +328,14 @@ __PLAIN ulong __read_lane(ulong x, uint lane) {
     __FOLDS(T, U, max, least, max(total, next))                                                   \
     __FOLD(T, U, sub_group_shuffle, (T x, uint from), lane == from, 0, next)                      \
     __PLAIN T sub_group_shuffle_xor(T x, uint mask) { return sub_group_shuffle(x, get_sub_group_local_id() ^ mask); } \
+    __PLAIN T sub_group_shuffle_up(T x, uint delta) {                                             \
+        uint lane = get_sub_group_local_id();                                                     \
+        return sub_group_shuffle(x, delta <= lane ? lane - delta : lane);                         \
+    }                                                                                             \
+    __PLAIN T sub_group_shuffle_down(T x, uint delta) {                                           \
+        uint lane = get_sub_group_local_id();                                                     \
+        return sub_group_shuffle(x, delta < get_sub_group_size() - lane ? lane + delta : lane);   \
+    }                                                                                             \
     __PLAIN T sub_group_broadcast(T x, uint lane) {                                               \
         return as_##T(__read_lane(as_##U(x), __builtin_amdgcn_readfirstlane(lane)));              \
     }                                                                                             \
@@ -338,4 +346,17 @@ __SUB_GROUP(uint, uint, uint, 0, UINT_MAX)
 __SUB_GROUP(long, ulong, ulong, LONG_MIN, LONG_MAX)
 __SUB_GROUP(ulong, ulong, ulong, 0, ULONG_MAX)
 __SUB_GROUP(float, uint, float, -INFINITY, INFINITY)
+
+#define sub_group_non_uniform_any sub_group_any
+#define sub_group_non_uniform_all sub_group_all
+#define sub_group_non_uniform_broadcast sub_group_broadcast
+#define sub_group_non_uniform_reduce_add sub_group_reduce_add
+#define sub_group_non_uniform_reduce_min sub_group_reduce_min
+#define sub_group_non_uniform_reduce_max sub_group_reduce_max
+#define sub_group_non_uniform_scan_inclusive_add sub_group_scan_inclusive_add
+#define sub_group_non_uniform_scan_inclusive_min sub_group_scan_inclusive_min
+#define sub_group_non_uniform_scan_inclusive_max sub_group_scan_inclusive_max
+#define sub_group_non_uniform_scan_exclusive_add sub_group_scan_exclusive_add
+#define sub_group_non_uniform_scan_exclusive_min sub_group_scan_exclusive_min
+#define sub_group_non_uniform_scan_exclusive_max sub_group_scan_exclusive_max
 #endif

@@ -28,6 +28,11 @@ bool load_is_binary(const char *path) {
            path_has_extension(path, ".o");
 }
 
+bool load_is_assembly(const char *path) {
+    return string_equal(path, "-") || path_has_extension(path, ".s") ||
+           path_has_extension(path, ".asm");
+}
+
 static bool read_assembly(Arena *arena, const Source *assembly, Mode mode, Loaded *loaded,
                           Diag *diag) {
     loaded->program = assembly ? assembly_read(arena, assembly, mode, diag) : NULL;
@@ -99,8 +104,7 @@ bool load_program(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag
         !option_find(request->options, "--compiler"))
         return diag_error(diag, (Span){0},
                           "--after needs a log of -print-after-all, or --compiler");
-    if (string_equal(path, "-") || path_has_extension(path, ".s") ||
-        path_has_extension(path, ".asm"))
+    if (load_is_assembly(path))
         return read_assembly(arena, request->source, request->mode, loaded, diag);
     if (request->options && option_find(request->options, "--compiler"))
         return load_compiled(arena, request, loaded, diag);

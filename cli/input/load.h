@@ -27,6 +27,7 @@ typedef struct {
 extern const OptionSpec program_options[], lowering_options[];
 
 bool load_is_binary(const char *path);
+bool load_is_assembly(const char *path);
 bool load_program(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag);
 /* What a compiler made of `path`, as assembly even if it wrote a code object. NULL on failure. */
 const Source *load_compiler_output(Arena *arena, const char *path, const CompileResult *result,

@@ -1,4 +1,4 @@
-/* The options that show and switch off passes, for `lower` and `opt`. */
+/* The options that show and switch off passes. */
 #pragma once
 
 #include "cli/options/options.h"

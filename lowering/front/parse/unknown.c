@@ -34,7 +34,7 @@ static const Row unsupported_families[] = {
     {"vload", "vectors"},         {"vstore", "vectors"},
     {"shuffle", "vectors"},       {"async_work_group_", "asynchronous copies"},
     {"tgamma", "the built-in"},   {"lgamma", "the built-in"},
-    {"prefetch", "the built-in"}, {"work_group_", "the built-in"},
+    {"prefetch", "the built-in"},
 };
 
 /* What the simulator lacks too, so that clang is no way round. */
@@ -127,6 +127,11 @@ static void refuse_if_in_family(Parser *p, const Token *name) {
         type.text = arena_strndup(p->front->scratch, type.text, strcspn(type.text, "_"));
         refuse_if_unsupported(p, &type);
     }
+    if (string_starts_with(name->text, "work_group_"))
+        front_error_with_help(
+            p->front, name->span,
+            "add --compiler 'clang -cl-std=CL2.0' to run this kernel as clang compiles it",
+            "wavesim's own front end does not support the built-in ('%s')", name->text);
     for (size_t i = 0; i < COUNT_OF(unsupported_families); i++)
         if (string_starts_with(name->text, unsupported_families[i].names))
             refuse_feature(p, unsupported_families[i].text, name);
