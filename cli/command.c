@@ -78,7 +78,10 @@ static Status run_command_line(Arena *arena, Strings words, Text *help) {
         return STATUS_OK;
     }
     Options options = {0};
-    if (!options_parse(arena, command->options, &words, (Span){0}, &options, &diag))
+    Strings implied = {0};
+    if (command->implied_option) VEC_PUSH(arena, &implied, command->implied_option);
+    if (!options_parse(arena, command->options, &implied, (Span){0}, &options, &diag) ||
+        !options_parse(arena, command->options, &words, (Span){0}, &options, &diag))
         return terminal_error(&diag);
     if (option_find(&options, "--list-passes")) {
         pass_options_list(help, command->passes ? command->passes() : lower_passes());

@@ -16,6 +16,7 @@ typedef struct {
     const char *summary;
     const char *examples;
     const OptionSpec *const *options;
+    const char *implied_option; /* a flag that counts as given; may be NULL */
     size_t least_inputs, most_inputs;
     const Pass *const *(*passes)(void); /* for --list-passes; NULL means those of the lowering */
     Status (*run)(Arena *arena, const Options *options);

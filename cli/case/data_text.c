@@ -37,7 +37,7 @@ static bool groups_thousands(const char *number, const char *separator) {
     number += *number == '-' || *number == '+';
     size_t digits = strspn(number, DIGITS);
     return *number != '0' && digits >= 1 && digits <= 3 && number + digits == separator &&
-           strspn(separator + 1, DIGITS) == 3;
+           *separator && strspn(separator + 1, DIGITS) == 3;
 }
 
 static bool is_comment(const char *line) {

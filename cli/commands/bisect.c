@@ -236,6 +236,7 @@ const Command bisect_command = {
                 "  wavesim bisect case.json --compiler 'llc-19 -start-before=livevars' --stages\n"
                 "  wavesim bisect kernel.cl --compiler 'clang-19 -O2' --log passes.log\n",
     .options = (const OptionSpec *const[]){JOB_OPTIONS, bisect_options, NULL},
+    .implied_option = "--exact-floats",
     .least_inputs = 1,
     .most_inputs = 1,
     .run = bisect,

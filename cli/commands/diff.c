@@ -45,11 +45,12 @@ static void explain(Arena *arena, Job *job, const Launch *start, const Launch *e
     Text story = {.arena = arena};
     Evidence evidence = {job->loaded.program, job->kernel, start, expected};
     Scene scene = explain_finding(&story, &evidence, findings->items);
+    bool is_clangs = !job->loaded.unit && path_has_extension(job->request.path, ".cl");
     if (scene.is_known)
         text_printf(&story,
                     "To see it, run `view` in place of `diff`, with --follow %" PRIu64
-                    " --step %" PRIu64 " --lane %u\n",
-                    scene.wave, scene.step, scene.lane);
+                    " --step %" PRIu64 " --lane %u%s\n",
+                    scene.wave, scene.step, scene.lane, is_clangs ? " --exact-floats" : "");
     job->explanation = text_string(&story);
 }
 
@@ -145,6 +146,7 @@ const Command diff_command = {
                 "  wavesim diff after.mir --against before.mir\n",
     .options = (const OptionSpec *const[]){JOB_OPTIONS, simulation_options, against_options,
                                            report_options, NULL},
+    .implied_option = "--exact-floats",
     .least_inputs = 1,
     .most_inputs = SIZE_MAX,
     .run = diff,

@@ -25,10 +25,7 @@ static bool check_input(const Options *options, Diag *diag) {
 }
 
 static bool optimize(Arena *arena, const Options *options, Program *program, Diag *diag) {
-    LowerOptions lower = {.mode = program->mode, .optimizes = true};
-    VEC_FOR(option, &options->given)
-        if (string_in_list(option->spec->name, "-O0 -O2"))
-            lower.optimizes = option_is(option, "-O2");
+    LowerOptions lower = {.mode = program->mode};
     pass_options_read(arena, options, &lower);
     Text text = {.arena = arena}, warnings = {.arena = arena};
     bool succeeded = peephole_assembly(arena, program, &lower, &text, &warnings, diag);

@@ -62,12 +62,8 @@ static bool load_case(Arena *arena, Input *input, const Options *options, const 
                                : file_read_source(arena, sample->path, header.path_span, diag);
     if (!source) return false;
     sample->text = source->text;
-    VEC_FOR(option, &options->given)
-        if (string_in_list(option->spec->name, "-D -U -I") &&
-            !compiler_add_option(arena, &sample->options, option->spec->name[1], option->value,
-                                 option->span, diag))
-            return false;
-    if (!tester_complete(arena, tester, sample, diag) ||
+    if (!compiler_add_options(arena, options, &sample->options, diag) ||
+        !tester_complete(arena, tester, sample, diag) ||
         !case_read_launch(arena, entry, sample->mode, &test, diag))
         return false;
     sample->launch = test.launch;
@@ -99,8 +95,7 @@ static bool load_sample(Arena *arena, Input *input, const Options *options, cons
         return false;
     LowerOptions lowering = {0};
     pass_options_read(arena, options, &lowering);
-    const Option *plain = option_find(options, "-O0"), *optimized = option_find(options, "-O2");
-    sample->optimizes = !plain || (optimized && optimized > plain);
+    sample->optimizes = lowering.optimizes;
     sample->disabled = lowering.disabled;
     sample->checks = option_find(options, "--check");
     /* A statement is several instructions, and the reference is slower than the simulator. */
@@ -144,10 +139,9 @@ static bool reduce(Arena *arena, const Tester *tester, Sample sample, Verdict ve
                 "%s.json: from %zu lines and %" PRIu64 " work-items to %zu and %" PRIu64 "\n\n",
                 stem, count_lines(original.text), launch_item_count(&original.launch),
                 count_lines(sample.text), launch_item_count(&sample.launch));
-    for (const char *line = sample.text; *line; line += *line == '\n') {
+    for (const char *line = sample.text; *line; line = string_next_line(line)) {
         text_add_printable(&text, line, strcspn(line, "\n"));
         text_add(&text, "\n");
-        line += strcspn(line, "\n");
     }
     text_add(&text, "\n");
     const char *pass = blame_pass(arena, tester, &sample, &verdict);
@@ -211,6 +205,7 @@ const Command reduce_command = {
     .examples = "  wavesim reduce case.json --compiler clang-19 -o small\n"
                 "  wavesim reduce case.json candidate.ll --compiler llc-19 --predicate mismatch\n",
     .options = (const OptionSpec *const[]){reduce_options, JOB_OPTIONS, NULL},
+    .implied_option = "--exact-floats",
     .least_inputs = 1,
     .most_inputs = 2,
     .run = run,

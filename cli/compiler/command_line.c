@@ -40,6 +40,7 @@ bool compiler_from_options(Arena *arena, const Options *options, Compiler *compi
         return false;
     compiler->timeout_seconds = (unsigned)timeout;
     compiler->device_libraries = option_text(options, "--device-libs");
+    compiler->has_exact_floats = option_find(options, "--exact-floats");
     VEC_FOR(option, &options->given)
         if (string_starts_with(option->spec->name, "-O"))
             compiler->level =
@@ -165,6 +166,10 @@ static void add_opencl_flags(const Invocation *run, Strings *words) {
     /* Unoptimised, C99's `inline` would leave a call to a function that is not there. */
     if (level ? string_equal(level, "0") : compiler->level && string_equal(compiler->level, "-O0"))
         VEC_PUSH(arena, words, "-fgnu89-inline");
+    if (compiler->has_exact_floats) {
+        VEC_PUSH(arena, words, "-cl-fp32-correctly-rounded-divide-sqrt");
+        if (!compiler_flag(compiler, "-ffp-contract=")) VEC_PUSH(arena, words, "-ffp-contract=off");
+    }
     if (run->header) {
         VEC_PUSH(arena, words, "-include");
         VEC_PUSH(arena, words, run->header);

@@ -3,8 +3,10 @@
 #include "cli/compiler/invocation.h"
 
 #include <errno.h>
+#include <signal.h>
+#include <sys/statvfs.h>
 
-enum { MOST_QUOTED_LINES = 20, LONGEST_QUOTED_LINE = 300 };
+enum { MOST_QUOTED_LINES = 20, LONGEST_QUOTED_LINE = 300, LEAST_FREE_BYTES = 1 << 20 };
 
 /* Messages and line tables name the user's file, not our copy, and are the same in every run. */
 static const char *hide_folder(const Invocation *run, const char *text) {
@@ -49,6 +51,24 @@ static bool lacks_target(const char *log) {
            strstr(log, "unable to get target for");
 }
 
+/* A compiler that has no room for its output is not at fault. It may have had none to say so. */
+static bool lacks_room(const Invocation *run, const ProcessResult *process) {
+    struct statvfs disk;
+    return (process->end == PROCESS_SIGNALLED && process->code == SIGXFSZ) ||
+           strstr(process->errors, "No space left on device") ||
+           strstr(process->errors, "Disk quota exceeded") ||
+           strstr(process->errors, "File too large") ||
+           (statvfs(run->folder, &disk) == 0 && disk.f_blocks &&
+            (uint64_t)disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES);
+}
+
+static CompileStatus report_no_room(const Invocation *run, const char *log, Diag *diag) {
+    diag_error(diag, (Span){0}, "%s had no room for its output%s", run->compiler->words.items[0],
+               quote_log(run->arena, log));
+    diag_help(diag, "TMPDIR can name another folder for temporary files");
+    return COMPILE_NOT_RUN;
+}
+
 static CompileStatus judge(const Invocation *run, const ProcessResult *process, const char *log,
                            Diag *diag) {
     const char *name = run->compiler->words.items[0];
@@ -78,6 +98,7 @@ static CompileStatus judge(const Invocation *run, const ProcessResult *process, 
         return COMPILE_NOT_RUN;
     }
     if (process->end == PROCESS_EXITED && !process->code) return COMPILE_OK;
+    if (lacks_room(run, process)) return report_no_room(run, log, diag);
     bool crashed = has_crashed(process);
     diag_error(diag, run->span, "%s %s (%s %d)%s", name, crashed ? "crashed" : "failed",
                process->end == PROCESS_SIGNALLED ? "signal" : "exit status", process->code,
@@ -100,6 +121,7 @@ static CompileStatus compile_once(const Invocation *run, CompileResult *result, 
         output = (const char *)file_read(arena, run->output, MAX_TEXT_FILE_BYTES, &size, run->span,
                                          diag);
     if (!output || !size) {
+        if (lacks_room(run, &process)) return report_no_room(run, result->log, diag);
         diag_error(diag, run->span, "%s reported success but wrote no output%s",
                    run->compiler->words.items[0], quote_log(arena, result->log));
         return COMPILE_REJECTED;

@@ -19,6 +19,7 @@ typedef struct {
     unsigned timeout_seconds;
     const char *device_libraries; /* the folder that the user named, or NULL */
     const char *level;            /* wavesim's own -O0 or -O2, for a command that has no -O */
+    bool has_exact_floats;
 } Compiler;
 
 /* Rows for a command's option table. */
@@ -27,6 +28,8 @@ typedef struct {
     {"--compiler", "CMD", "compile with clang or llc (\"clang-19 -O2\"), or with any command\n" \
                           "that holds {in} and {out}", 0}, \
     {"--compiler-timeout", "SECONDS", "stop a compiler that takes longer (default 60)", 0}, \
+    {"--exact-floats", NULL, "keep clang from fusing or approximating float arithmetic, as diff,\n" \
+                             "reduce and bisect always do", 0}, \
     {"--device-libs", "FOLDER", "take OpenCL's built-ins from AMD's device libraries there", 0}
 // clang-format on
 
@@ -38,6 +41,8 @@ bool compiler_from_options(Arena *arena, const Options *options, Compiler *compi
  * `span` is in. Whatever goes in CompileRequest.options with a value must come through here. */
 bool compiler_add_option(Arena *arena, Strings *options, char letter, const char *value, Span span,
                          Diag *diag);
+/* The same for each of the three among `options`. */
+bool compiler_add_options(Arena *arena, const Options *options, Strings *words, Diag *diag);
 
 typedef struct {
     const char *path; /* its extension gives the language: .cl, .ll or .mir */
@@ -54,7 +59,7 @@ typedef enum {
     COMPILE_CRASHED,
     COMPILE_HUNG,
     COMPILE_UNLINKED, /* the program calls functions that nothing defines */
-    COMPILE_NOT_RUN,  /* it is missing, or does not suit the program or the target */
+    COMPILE_NOT_RUN,  /* it is missing, has no room, or does not suit the program or the target */
     COMPILE_CANCELLED,
 } CompileStatus;
 

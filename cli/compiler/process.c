@@ -89,7 +89,7 @@ static void limit_cpu_time(pid_t id, unsigned timeout_seconds) {
 #endif
 }
 
-static double seconds_now(void) {
+double seconds_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;

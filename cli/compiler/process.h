@@ -36,3 +36,6 @@ const char *process_find_program(Arena *arena, const char *name);
  * Ctrl-C waits until it is removed. */
 const char *temporary_folder_make(Arena *arena);
 void temporary_folder_remove(const char *folder);
+
+/* On a clock that never steps back. */
+double seconds_now(void);

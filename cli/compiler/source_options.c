@@ -21,3 +21,12 @@ bool compiler_add_option(Arena *arena, Strings *options, char letter, const char
     VEC_PUSH(arena, options, arena_printf(arena, "-%c%s", letter, value));
     return true;
 }
+
+bool compiler_add_options(Arena *arena, const Options *options, Strings *words, Diag *diag) {
+    VEC_FOR(option, &options->given)
+        if (string_in_list(option->spec->name, "-D -U -I") &&
+            !compiler_add_option(arena, words, option->spec->name[1], option->value, option->span,
+                                 diag))
+            return false;
+    return true;
+}

@@ -47,7 +47,7 @@ static void clear_progress(const Campaign *c) {
 }
 
 static void show_progress(Campaign *c) {
-    double elapsed = tester_seconds() - c->start;
+    double elapsed = seconds_now() - c->start;
     if (elapsed - c->last_progress < (c->is_terminal ? 0.2 : LOG_PROGRESS_SECONDS)) return;
     c->last_progress = elapsed;
     const Totals *totals = c->totals;
@@ -71,7 +71,7 @@ static bool take_number(Campaign *c, uint64_t *number) {
     pthread_mutex_lock(&c->lock);
     uint64_t index = plan->shard + c->next++ * plan->shard_count;
     bool goes_on = index < plan->count && !tester_interrupted && !diag_failed(c->diag) &&
-                   (!plan->seconds || tester_seconds() - c->start < (double)plan->seconds);
+                   (!plan->seconds || seconds_now() - c->start < (double)plan->seconds);
     pthread_mutex_unlock(&c->lock);
     *number = plan->first + index;
     return goes_on;
@@ -201,7 +201,7 @@ static void *work(void *context) {
 
 bool campaign_run(Arena *arena, const Plan *plan, Totals *totals, Diag *diag) {
     Campaign campaign = {.plan = plan,
-                         .start = tester_seconds(),
+                         .start = seconds_now(),
                          .is_terminal = isatty(STDERR_FILENO),
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .arena = arena,
@@ -220,6 +220,6 @@ bool campaign_run(Arena *arena, const Plan *plan, Totals *totals, Diag *diag) {
     while (started) pthread_join(threads[--started], NULL);
     pthread_attr_destroy(&attributes);
     clear_progress(&campaign);
-    totals->seconds = tester_seconds() - campaign.start;
+    totals->seconds = seconds_now() - campaign.start;
     return !diag_failed(diag);
 }

@@ -177,6 +177,8 @@ static void add_command(Text *text, const char *command, const Tester *tester, c
         text_add(text, " --compiler");
         add_shell_word(text, tester->compiler.command);
         if (tester->compiler.level) add_shell_word(text, tester->compiler.level);
+        if (tester->compiler.has_exact_floats && tester->compiler.kind == COMPILER_CLANG)
+            text_add(text, " --exact-floats");
         VEC_FOR(option, &tester->options->given)
             if (string_in_list(option->spec->name, "--compiler-timeout --device-libs --objdump")) {
                 add_shell_word(text, option->spec->name);

@@ -2,13 +2,12 @@
 
 #include "base/file.h"
 #include "cli/input/load.h"
+#include "cli/options/mode_options.h"
 #include "difftest/llvm/module.h"
 #include "difftest/reduce/reduce.h"
 #include "isa/text/read.h"
 
 #include <signal.h>
-#include <sys/statvfs.h>
-#include <time.h>
 
 atomic_bool tester_interrupted;
 
@@ -16,7 +15,7 @@ atomic_bool tester_interrupted;
  * signal twice: to the command, and then to the whole process group. */
 static void interrupt(int number) {
     static atomic_llong first_milliseconds;
-    long long now = (long long)(1000 * tester_seconds()), first = 0;
+    long long now = (long long)(1000 * seconds_now()), first = 0;
     atomic_store(&tester_interrupted, true);
     if (atomic_compare_exchange_strong(&first_milliseconds, &first, now) || now - first < 500)
         return;
@@ -30,12 +29,6 @@ void tester_catch_interrupts(void) {
     sigaction(SIGTERM, &action, NULL);
 }
 
-double tester_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 CompileRequest tester_request(const Sample *sample) {
     return (CompileRequest){.path = sample->path,
                             .text = sample->text,
@@ -44,33 +37,15 @@ CompileRequest tester_request(const Sample *sample) {
                             .cancel = &tester_interrupted};
 }
 
-/* A compiler that has no room for its output is not at fault. It may have had none to say so. */
-static bool lacks_room(Arena *arena, const char *log, Diag *diag) {
-    enum { LEAST_FREE_BYTES = 1 << 20 };
-    if (strstr(log, "No space left on device") || strstr(log, "Disk quota exceeded") ||
-        strstr(log, "File too large"))
-        return true;
-    const char *folder = temporary_folder_make(arena);
-    struct statvfs disk;
-    bool is_full = !folder || (statvfs(folder, &disk) == 0 && disk.f_blocks &&
-                               (uint64_t)disk.f_bavail * disk.f_frsize < LEAST_FREE_BYTES);
-    if (folder) temporary_folder_remove(folder);
-    if (!is_full) return false;
-    *diag = (Diag){.arena = diag->arena};
-    diag_error(diag, (Span){0}, "the disk for temporary files is full; TMPDIR can name another");
-    return true;
-}
-
 static Outcome compile(void *context, Arena *arena, const Sample *sample, Program **program,
                        Diag *diag) {
     const Tester *tester = context;
     CompileRequest request = tester_request(sample);
     CompileResult result;
     if (!compiler_run(arena, &tester->compiler, &request, &result, diag))
-        return result.status == COMPILE_UNLINKED ? OUTCOME_UNSUPPORTED
-               : result.status >= COMPILE_NOT_RUN || lacks_room(arena, result.log, diag)
-                   ? OUTCOME_STOPPED
-                   : OUTCOME_CRASH;
+        return result.status == COMPILE_UNLINKED  ? OUTCOME_UNSUPPORTED
+               : result.status >= COMPILE_NOT_RUN ? OUTCOME_STOPPED
+                                                  : OUTCOME_CRASH;
     const Source *assembly =
         load_compiler_output(arena, sample->path, &result, tester->options, diag);
     *program = assembly ? assembly_read(arena, assembly, result.mode, diag) : NULL;
@@ -104,14 +79,9 @@ bool tester_can_compile(Arena *arena, const Tester *tester, Language language, M
 }
 
 bool tester_read_mode(const Options *options, Mode *mode, Diag *diag) {
-    const char *name = option_text(options, "--target"), *wave = option_text(options, "--wave");
-    if (name && !(mode->target = target_find(name, (Span){0}, diag))) return false;
-    if (wave && !string_in_list(wave, "32 64"))
-        return diag_error(diag, (Span){0}, "--wave takes 32 or 64, not '%s'", wave);
-    if (wave) mode->wave_size = string_equal(wave, "32") ? 32 : 64;
-    if (!name || mode->target->has_wave32) return true;
-    if (!wave) mode->wave_size = 0;
-    return mode_complete(mode, (Span){0}, diag);
+    if (!mode_from_options(options, mode, diag)) return false;
+    return !option_find(options, "--target") || mode->target->has_wave32 ||
+           mode_complete(mode, (Span){0}, diag);
 }
 
 static bool name_kernel(Arena *arena, Sample *sample, Diag *diag) {
@@ -150,13 +120,13 @@ bool tester_complete(Arena *arena, const Tester *tester, Sample *sample, Diag *d
 }
 
 static bool is_over(void *deadline) {
-    return tester_interrupted || tester_seconds() > *(const double *)deadline;
+    return tester_interrupted || seconds_now() > *(const double *)deadline;
 }
 
 void tester_reduce(Arena *arena, const Tester *tester, double seconds,
                    void (*on_progress)(void *context, const Sample *smaller), Sample *sample,
                    Verdict *verdict) {
-    double deadline = tester_seconds() + seconds;
+    double deadline = seconds_now() + seconds;
     reduce_sample(arena, &tester->subject, (ReduceHooks){is_over, on_progress, &deadline}, sample,
                   verdict);
 }

@@ -15,7 +15,6 @@ bool tester_init(Arena *arena, const Options *options, Tester *tester, Diag *dia
 /* From here on, Ctrl-C and SIGTERM set this and stop the compilers. A second one ends wavesim. */
 extern atomic_bool tester_interrupted;
 void tester_catch_interrupts(void);
-double tester_seconds(void);
 CompileRequest tester_request(const Sample *sample);
 bool tester_takes(const Tester *tester, Language language, Diag *diag);
 /* Whether it compiles an empty kernel. If not, its command is at fault, and no program is. */

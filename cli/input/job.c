@@ -1,6 +1,7 @@
 #include "cli/input/job.h"
 
 #include "base/file.h"
+#include "cli/options/mode_options.h"
 #include "cli/simulate.h"
 
 /* A bare kernel's default buffers grow until it stays inside them, within these limits. */
@@ -64,31 +65,6 @@ static bool read_comment_options(Arena *arena, const Source *source, Options *op
             return diag_error(diag, span, "a quote is left open");
         if (!options_parse(arena, tables, &words, span, options, diag)) return false;
     }
-    return true;
-}
-
-static bool choose_mode(const Options *options, Mode *mode, Diag *diag) {
-    const Option *target = option_find(options, "--target"), *wave = option_find(options, "--wave");
-    if (target) {
-        mode->target = target_find(target->value, target->span, diag);
-        if (!mode->target) return false;
-    }
-    if (wave && !string_in_list(wave->value, "32 64"))
-        return diag_error(diag, wave->span, "--wave takes 32 or 64, not '%s'", wave->value);
-    /* A target without wave32 overrides a wave size that was asked for with less authority. */
-    bool wave_is_overridden = target && !mode->target->has_wave32 &&
-                              (!wave || (wave->span.source && !target->span.source));
-    if (wave || wave_is_overridden)
-        mode->wave_size = wave_is_overridden ? 0 : string_equal(wave->value, "32") ? 32 : 64;
-    return true;
-}
-
-static bool add_compiler_options(Arena *arena, const Options *options, Strings *words, Diag *diag) {
-    VEC_FOR(option, &options->given)
-        if (string_in_list(option->spec->name, "-D -U -I") &&
-            !compiler_add_option(arena, words, option->spec->name[1], option->value, option->span,
-                                 diag))
-            return false;
     return true;
 }
 
@@ -162,11 +138,11 @@ bool job_load(Arena *arena, Input *input, size_t index, const Options *options, 
         !read_comment_options(arena, request->source, &job->options, diag))
         return false;
     VEC_FOR(option, &options->given) VEC_PUSH(arena, &job->options.given, *option);
-    if (!add_compiler_options(arena, &job->options, &request->compiler_options, diag)) return false;
+    if (!compiler_add_options(arena, &job->options, &request->compiler_options, diag)) return false;
     const Option *kernel = option_find(&job->options, "--kernel");
     if (kernel) request->kernel = kernel->value;
     job->test.launch.span = kernel && kernel->span.source ? kernel->span : header.kernel_span;
-    return choose_mode(&job->options, &request->mode, diag) &&
+    return mode_from_options(&job->options, &request->mode, diag) &&
            load_or_reuse(arena, input, job, diag) && check_pass_options(job, diag);
 }
 

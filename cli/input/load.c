@@ -89,9 +89,8 @@ static bool load_object(Arena *arena, const LoadRequest *request, Loaded *loaded
     const uint8_t *bytes =
         file_read(arena, request->path, MAX_TEXT_FILE_BYTES, &size, request->blame, diag);
     if (!bytes) return false;
-    loaded->source = object_to_assembly(
-        arena, request->path, bytes, size,
-        request->options ? option_text(request->options, "--objdump") : NULL, diag);
+    loaded->source = object_to_assembly(arena, request->path, bytes, size,
+                                        option_text(request->options, "--objdump"), diag);
     return read_assembly(arena, loaded->source, request->mode, loaded, diag);
 }
 
@@ -100,13 +99,12 @@ bool load_program(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag
     *loaded = (Loaded){.source = request->source};
     if (load_is_binary(path)) return load_object(arena, request, loaded, diag);
     if (load_is_mir(request)) return load_mir(arena, request, loaded, diag);
-    if (request->options && option_find(request->options, "--after") &&
-        !option_find(request->options, "--compiler"))
+    if (option_find(request->options, "--after") && !option_find(request->options, "--compiler"))
         return diag_error(diag, (Span){0},
                           "--after needs a log of -print-after-all, or --compiler");
     if (load_is_assembly(path))
         return read_assembly(arena, request->source, request->mode, loaded, diag);
-    if (request->options && option_find(request->options, "--compiler"))
+    if (option_find(request->options, "--compiler"))
         return load_compiled(arena, request, loaded, diag);
     if (path_has_extension(path, ".cl")) return load_opencl(arena, request, loaded, diag);
     if (path_has_extension(path, ".ll")) {

@@ -13,15 +13,10 @@ const Unit *load_unit(Arena *arena, const LoadRequest *request, Diag *diag) {
 }
 
 bool load_opencl(Arena *arena, const LoadRequest *request, Loaded *loaded, Diag *diag) {
-    LowerOptions how = {.mode = request->mode, .optimizes = true};
-    if (request->options) {
-        const Option *plain = option_find(request->options, "-O0"),
-                     *optimized = option_find(request->options, "-O2");
-        how.optimizes = !plain || (optimized && optimized > plain);
-        pass_options_read(arena, request->options, &how);
-    }
+    LowerOptions how = {.mode = request->mode};
+    pass_options_read(arena, request->options, &how);
     /* A case file's cases share one program, so only the command line narrows it to one kernel. */
-    if (request->options) how.kernel = option_text(request->options, "--kernel");
+    how.kernel = option_text(request->options, "--kernel");
     loaded->maker = how.optimizes ? "-O2" : "-O0";
     loaded->unit = load_unit(arena, request, diag);
     loaded->program = loaded->unit ? lower_unit(arena, loaded->unit, &how, diag) : NULL;

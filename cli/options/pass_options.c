@@ -23,7 +23,10 @@ static Text *new_text(Arena *arena) {
 }
 
 void pass_options_read(Arena *arena, const Options *options, LowerOptions *lower) {
+    lower->optimizes = true;
     VEC_FOR(option, &options->given) {
+        if (string_in_list(option->spec->name, "-O0 -O2"))
+            lower->optimizes = option_is(option, "-O2");
         if (option_is(option, "--disable")) add_names(arena, &lower->disabled, option->value);
         if (option_is(option, "--dump-after")) add_names(arena, &lower->dump_after, option->value);
     }

@@ -7,7 +7,8 @@
 /* --dump-after, --disable, --remarks and --list-passes. */
 extern const OptionSpec pass_options[];
 
-/* Fills in `disabled`, `dump_after`, `dumps` and `remarks`. Names may be joined by commas. */
+/* Fills in `optimizes`, `disabled`, `dump_after`, `dumps` and `remarks`. Names may be joined by
+ * commas. */
 void pass_options_read(Arena *arena, const Options *options, LowerOptions *lower);
 /* Prints the dumps and then the remarks on standard error, so that they stay out of the assembly.
  */
