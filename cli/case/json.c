@@ -3,6 +3,7 @@
 #include "base/containers/map.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -172,6 +173,8 @@ bool json_read_string(JsonFile file, const cJSON *node, const char **string) {
 bool json_read_count(JsonFile file, const cJSON *node, uint64_t least, uint64_t most,
                      uint64_t *count) {
     if (!node) return true;
+    if (cJSON_IsNumber(node) && node->valuedouble != floor(node->valuedouble))
+        return must_be(file, node, "a whole number");
     if (!json_read_element(file, node, ELEMENT_ULONG, count)) return false;
     return (*count >= least && *count <= most) ||
            must_be(file, node,

@@ -222,7 +222,8 @@ static Status run(Arena *arena, const Options *options) {
                     target->name);
     } else if (!look_up(&text, target, bare_mnemonic(arena, options->inputs.items[0]), &diag))
         return terminal_error(&diag);
-    return terminal_print(&text) ? STATUS_OK : STATUS_ERROR;
+    terminal_print(&text);
+    return STATUS_OK;
 }
 
 const Command isa_command = {

@@ -1,5 +1,6 @@
 #include "cli/case/json.h"
 #include "cli/command.h"
+#include "cli/options/mode_options.h"
 #include "cli/terminal/terminal.h"
 #include "cli/timing/machine_file.h"
 #include "cli/timing/stream_file.h"
@@ -75,21 +76,12 @@ static void add_gaps(Text *text, const Stream *stream, const Machine *machine) {
                     compared, plural((uint64_t)compared));
 }
 
-static bool read_request(const Options *options, Mode *mode, Diag *diag) {
-    const char *target = option_text(options, "--target"), *wave = option_text(options, "--wave");
-    if (wave && !string_in_list(wave, "32 64"))
-        return diag_error(diag, (Span){0}, "--wave takes 32 or 64, not '%s'", wave);
-    *mode = (Mode){target ? target_find(target, (Span){0}, diag) : NULL,
-                   wave ? (unsigned)strtoul(wave, NULL, 10) : 0};
-    return !diag_failed(diag);
-}
-
 static bool describe(Arena *arena, const Options *options, Text *text, Diag *diag) {
     bool as_json = option_find(options, "--json");
     Machine machine;
     Mode mode = {0};
     Stream stream;
-    if (!read_request(options, &mode, diag)) return false;
+    if (!mode_from_options(options, &mode, diag)) return false;
     if (options->inputs.count) {
         if (!stream_read(arena, options->inputs.items[0], mode, &stream, diag)) return false;
         mode = stream.program->mode;

@@ -45,7 +45,7 @@ void report_launch(Text *text, const Job *job) {
     text_printf(text, " on %s, wave%u%s%s\n  ", mode.target->name, mode.wave_size,
                 job->loaded.maker ? ", " : "", job->loaded.maker ? job->loaded.maker : "");
     add_extent(text, launch->grid, launch->dimensions);
-    text_add(text, " work-items in groups of ");
+    text_printf(text, " work-item%s in groups of ", plural(launch_item_count(launch)));
     add_extent(text, launch->group, launch->dimensions);
     text_add(text,
              job->test.has_default_grid ? "  (a default: see --grid, --group and --arg)\n" : "\n");

@@ -71,6 +71,12 @@ static int compare_positions(const void *a, const void *b) {
                          : strcmp(((const Symbol *)a)->name, ((const Symbol *)b)->name);
 }
 
+static size_t count_zeros(const uint8_t *bytes, size_t at, size_t end, const Map *pointers) {
+    size_t next = at;
+    while (next < end && !bytes[next] && !map_get(pointers, &next, sizeof next)) next++;
+    return next - at;
+}
+
 static void print_bytes(Text *text, const Program *program, Section section, size_t at, size_t end,
                         const Map *pointers) {
     const uint8_t *bytes = section == SECTION_DATA ? program->data.items : program->globals.items;
@@ -80,6 +86,12 @@ static void print_bytes(Text *text, const Program *program, Section section, siz
         if (column && (pointer || column == BYTES_PER_LINE)) {
             text_add_char(text, '\n');
             column = 0;
+        }
+        size_t zeros = column ? 0 : count_zeros(bytes, at, end, pointers);
+        if (zeros >= BYTES_PER_LINE) {
+            text_printf(text, "    .zero %zu\n", zeros);
+            at += zeros;
+            continue;
         }
         if (!pointer) {
             text_printf(text, "%s%u", column++ ? ", " : "    .byte ", bytes[at++]);

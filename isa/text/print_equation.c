@@ -28,11 +28,15 @@ static void add_saveexec(Text *text, const Program *program, const Instruction *
     const char *result = strstr(info->meaning, "exec = ");
     bool saves_old = string_ends_with(info->meaning, "old_exec");
     bool reads_own_destination = operand_overlaps(instruction->dst[0], instruction->src[0]);
+    if (saves_old && reads_own_destination) { /* so saving cannot be written first */
+        add_expression(text, program, instruction, result, strcspn(result, ";"));
+        text_add(text, "; ");
+        add_operand(text, program, instruction->dst[0], info->dst[0]);
+        text_add(text, " = old exec");
+        return;
+    }
     add_operand(text, program, instruction->dst[0], info->dst[0]);
-    if (saves_old && reads_own_destination) {
-        text_add(text, ", exec = exec, ");
-        result += strlen("exec = ");
-    } else text_add(text, saves_old ? " = exec; " : " = ");
+    text_add(text, saves_old ? " = exec; " : " = ");
     add_expression(text, program, instruction, result, strcspn(result, ";"));
 }
 

@@ -47,3 +47,9 @@ char *blank_comments(Arena *arena, const Source *source, bool *joined_lines, Dia
     }
     return text;
 }
+
+/* A comment that never ends can only have been put together by a macro, and is no comment. */
+const char *assembly_without_comments(Arena *arena, const Source *assembly) {
+    const char *text = blank_comments(arena, assembly, &(bool){false}, &(Diag){.arena = arena});
+    return text ? text : assembly->text;
+}

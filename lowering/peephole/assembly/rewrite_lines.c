@@ -1,5 +1,6 @@
 /* The text of the new code: the old text, but for the lines whose labels or instruction changed. */
 #include "isa/text/print.h"
+#include "isa/text/read.h"
 #include "lowering/peephole/assembly/assembly.h"
 #include "lowering/peephole/editor/editor.h"
 
@@ -114,7 +115,7 @@ static void rewrite_line(Rewriter *rewriter) {
 void rewrite_lines(Text *text, const Program *old, const Program *program) {
     const Source *source = old->assembly;
     Arena scratch = {0};
-    const char *bare = text_without_comments(&scratch, source);
+    const char *bare = assembly_without_comments(&scratch, source);
     Rewriter rewriter = {.scratch = &scratch,
                          .text = text,
                          .program = program,

@@ -85,8 +85,6 @@ bool editor_is_plain_scalar(const Editor *editor, uint32_t at);
 /* Links branches and labels, and pins what must stay in place. Returns an instruction that counts
  * on the size of other code, or NOWHERE. */
 uint32_t layout_analyse(Editor *editor);
-/* The text of a program's assembly, with spaces in place of its comments. */
-const char *text_without_comments(Arena *arena, const Source *assembly);
 
 /* liveness.c */
 void liveness_compute(Editor *editor);

@@ -1,7 +1,7 @@
 /* Which labels are reached from where, and what counts on its place in the code. */
 #include "lowering/peephole/editor/editor.h"
 
-#include "isa/text/read/reader.h"
+#include "isa/text/read.h"
 
 #include <ctype.h>
 #include <strings.h>
@@ -94,12 +94,6 @@ static void pin_runs(Editor *editor) {
     }
 }
 
-/* A comment that never ends can only have been put together by a macro, and is no comment. */
-const char *text_without_comments(Arena *arena, const Source *assembly) {
-    const char *text = blank_comments(arena, assembly, &(bool){false}, &(Diag){.arena = arena});
-    return text ? text : assembly->text;
-}
-
 static size_t word_length(const char *at) {
     size_t length = 0;
     while (isalnum((unsigned char)at[length]) || at[length] == '_' || at[length] == '.' ||
@@ -142,7 +136,7 @@ static uint32_t find_below(const Editor *editor, uint32_t line) {
 static void read_directives(const Layout *layout) {
     Editor *editor = layout->editor;
     const Source *source = layout->program->assembly;
-    const char *text = text_without_comments(&editor->arena, source);
+    const char *text = assembly_without_comments(&editor->arena, source);
     Map named = {0};
     for (uint32_t line = 1; line <= source->line_starts.count; line++) {
         if (editor->has_instruction[line]) continue;
