@@ -1,6 +1,8 @@
 /* Walking the typed tree with a set of active lanes. */
 #include "lowering/reference/walker.h"
 
+/* The value in the active lanes. The caller gives it back. */
+static Lanes *walk_expression(Walker *w, const Expr *expr);
 static void walk_statement(Walker *w, const Stmt *statement);
 static Lanes *walk_arguments_and_call(Walker *w, const Expr *expr);
 
@@ -166,7 +168,7 @@ static Lanes *walk_load(Walker *w, const Expr *lvalue) {
     return value;
 }
 
-Lanes *walk_expression(Walker *w, const Expr *expr) {
+static Lanes *walk_expression(Walker *w, const Expr *expr) {
     Lanes *result;
     switch (expr->kind) {
     case EXPR_CONSTANT: return same_in_all(w, expr->bits);

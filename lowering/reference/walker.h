@@ -85,8 +85,6 @@ void walker_wait_at_barrier(Walker *w);
 /* walk.c */
 Lanes *lanes_take(Walker *w);
 void lanes_give_back(Walker *w, Lanes *lanes);
-/* The value in the active lanes. The caller gives it back. */
-Lanes *walk_expression(Walker *w, const Expr *expr);
 /* Takes over `arguments`, one for each parameter. */
 Lanes *walk_call(Walker *w, const Function *function, Lanes **arguments);
 

@@ -16,7 +16,7 @@ static uint32_t vgpr_budget(const Target *target, uint32_t group_size) {
 static void allocate_file(Allocation *a, bool *allowed, uint32_t limit, uint32_t temporaries) {
     a->unit_count =
         FIRST_VIRTUAL + (uint32_t)a->compilation->virtual_widths[a->file == OPERAND_VGPR].count;
-    allocation_find_ranges(a);
+    if (!allocation_find_ranges(a)) return;
     Groups *groups = allocation_coalesce(a);
     if (allocation_assign(a, groups, allowed, false)) return;
     a->first_temporary = (limit - temporaries) / 4 * 4;
@@ -36,6 +36,7 @@ static void allocate_with(Compilation *c, Arena *arena) {
     for (uint32_t i = 0; i < VGPR_COUNT; i++)
         allowed[i] = i < address_sgpr || (i >= REG_VCC && i < REG_VCC + mask_dwords(c));
     allocate_file(&sgprs, allowed, address_sgpr, SGPR_TEMPORARIES);
+    if (diag_failed(c->diag)) return;
 
     uint32_t lane_vgprs = (sgprs.spill_slots + mode.wave_size - 1) / mode.wave_size,
              *group_limit = &c->kernel->max_group_size;
@@ -55,6 +56,7 @@ static void allocate_with(Compilation *c, Arena *arena) {
         if (instruction->dst[0].kind == OPERAND_VGPR && !operand_is_virtual(instruction->dst[0]))
             allowed[instruction->dst[0].index] = false;
     allocate_file(&vgprs, allowed, budget - lane_vgprs, VGPR_TEMPORARIES);
+    if (diag_failed(c->diag)) return;
     allocation_rewrite(&sgprs, &vgprs, budget - lane_vgprs, address_sgpr);
     if (c->scratch_bytes > MAX_SCRATCH_BYTES)
         diag_error(

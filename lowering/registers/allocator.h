@@ -42,8 +42,8 @@ static inline bool allocation_tracks(const Allocation *a, Operand operand) {
            (a->file == OPERAND_VGPR || operand.index < REG_TTMP || operand.index >= FIRST_VIRTUAL);
 }
 
-/* liveness.c */
-void allocation_find_ranges(Allocation *a);
+/* liveness.c. False, with a diagnostic, past its limit. */
+bool allocation_find_ranges(Allocation *a);
 /* assign.c: `allowed` has a flag for each physical register. Without `may_spill`, it gives up at
  * the first value that does not fit. */
 typedef struct Groups Groups;

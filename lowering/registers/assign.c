@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { NO_HINT = -1, LOOP_WEIGHT = 8, DEEPEST_WEIGHED_LOOP = 6 };
+enum { NO_HINT = -1, LOOP_WEIGHT = 8, DEEPEST_WEIGHED_LOOP = 6, MOST_SLOTS_TRIED = 1024 };
 
 typedef struct {
     uint32_t first, width; /* units of its leading register */
@@ -186,8 +186,19 @@ static bool find_registers(Allocation *a, Occupancy *registers, const bool *allo
     return false;
 }
 
+/* First fit. Among very many slots that would take quadratic time, so each search there tries only
+ * some, and the next goes on from the `cursor` that it leaves. */
+static void find_slots(Allocation *a, Occupancy *slots, const Group *group, uint32_t *cursor) {
+    uint32_t count = (uint32_t)slots->count;
+    if (count <= MOST_SLOTS_TRIED) *cursor = 0;
+    for (uint32_t tried = 0; tried < MIN(count, MOST_SLOTS_TRIED); tried++)
+        if (try_at(a, slots, NULL, group, (*cursor)++ % count)) return;
+    try_at(a, slots, NULL, group, (uint32_t)slots->count);
+}
+
 bool allocation_assign(Allocation *a, Groups *groups, const bool *allowed, bool may_spill) {
     Occupancy registers = {0}, slots = {0};
+    uint32_t cursor = 0;
     a->locations = NEW_ARRAY(a->arena, Location, a->unit_count);
     for (uint32_t unit = 0; unit < FIRST_VIRTUAL; unit++) {
         VEC_PUSH(a->arena, &registers, {0});
@@ -200,8 +211,7 @@ bool allocation_assign(Allocation *a, Groups *groups, const bool *allowed, bool 
     VEC_FOR(group, &groups->leaders) {
         if (find_registers(a, &registers, allowed, *group)) continue;
         if (!may_spill) return false;
-        uint32_t slot = 0;
-        while (!try_at(a, &slots, NULL, *group, slot)) slot++;
+        find_slots(a, &slots, *group, &cursor);
     }
     a->spill_slots = (uint32_t)slots.count;
     for (uint32_t unit = FIRST_VIRTUAL; unit < a->unit_count; unit++)

@@ -2,6 +2,8 @@
  * proportion to the ranges, and not to blocks times registers. */
 #include "lowering/registers/allocator.h"
 
+enum { MAX_LIVE_OUTS = 50000000 };
+
 typedef struct {
     uint32_t first, end; /* instructions */
     Indices predecessors, live_out;
@@ -21,7 +23,8 @@ typedef struct {
     Indices *read_first_in, *written_in; /* blocks, by unit */
     uint32_t *open_end;                  /* by unit: where the range being walked back ends, or 0 */
     VEC(Piece) pieces;
-    VEC(bool) is_shared; /* by value: whether a copy has it too */
+    VEC(bool) is_shared;   /* by value: whether a copy has it too */
+    size_t live_out_count; /* over all blocks */
 } Liveness;
 
 /* Where control, or for VGPRs a lane, may go other than onwards. */
@@ -102,6 +105,7 @@ static void follow_unit(Liveness *l, uint32_t unit, Indices *waiting) {
             if (before->live_out_mark == mark) continue;
             before->live_out_mark = mark;
             VEC_PUSH(arena, &before->live_out, unit);
+            l->live_out_count++;
             if (before->writes_mark == mark || before->live_in_mark == mark) continue;
             before->live_in_mark = mark;
             VEC_PUSH(arena, waiting, *b);
@@ -169,7 +173,7 @@ static void add_piece(Liveness *l, const Block *block, Piece piece) {
     VEC_PUSH(a->arena, ranges, {piece.start, piece.end, value});
 }
 
-void allocation_find_ranges(Allocation *a) {
+bool allocation_find_ranges(Allocation *a) {
     Liveness l = {
         .allocation = a,
         .program = a->compilation->program,
@@ -181,9 +185,17 @@ void allocation_find_ranges(Allocation *a) {
     find_blocks(&l);
     find_reads_and_writes(&l);
     Indices waiting = {0};
-    for (uint32_t unit = 0; unit < a->unit_count; unit++) follow_unit(&l, unit, &waiting);
+    for (uint32_t unit = 0; unit < a->unit_count; unit++) {
+        follow_unit(&l, unit, &waiting);
+        if (l.live_out_count > MAX_LIVE_OUTS)
+            return diag_error(
+                a->compilation->diag, a->compilation->function->span,
+                "this kernel's live values, summed over its blocks, are more than the limit of %d",
+                MAX_LIVE_OUTS);
+    }
     VEC_FOR(block, &l.blocks) {
         walk_block_backwards(&l, block);
         for (size_t i = l.pieces.count; i--;) add_piece(&l, block, l.pieces.items[i]);
     }
+    return true;
 }

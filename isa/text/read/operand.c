@@ -11,7 +11,8 @@
 enum { WIDEST_RANGE = 32 };
 
 /* register = name | ("s" | "v") number | ("s" | "v") "[" number (":" number)? "]" */
-bool read_register(Reader *reader, Operand *operand) {
+/* Leaves the cursor alone and `operand` empty if no register is there. */
+static bool read_register(Reader *reader, Operand *operand) {
     Word word = scan_word(reader);
     *operand = (Operand){0};
     char file = (char)tolower((unsigned char)*word.start);

@@ -134,8 +134,6 @@ bool pasted_label_branches(Reader *reader);
 
 /* operand.c */
 bool read_operand(Reader *reader, Slot slot, Operand *operand);
-/* Leaves the cursor alone and `operand` empty if no register is there. */
-bool read_register(Reader *reader, Operand *operand);
 /* immediate.c: the operands that have a syntax of their own. */
 bool read_immediate(Reader *reader, OperandType type, Operand *operand);
 /* One of the names, or a number up to `most`. */
