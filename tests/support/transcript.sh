@@ -12,12 +12,14 @@
 set -u
 PATH="$(dirname "$(realpath "$1")"):$PATH"
 transcript=$(realpath "$2")
-HERE=$(dirname "$transcript")
-ROOT=$(realpath "$(dirname "$0")/../..")
-export PATH HERE ROOT NO_COLOR=1
+project=$(realpath "$(dirname "$0")/../..")
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-cd "$scratch" || exit 1
+# Through a link, so that the transcripts work unquoted in a checkout whose path has spaces.
+ROOT=$scratch/project
+HERE=$ROOT/$(realpath --relative-to "$project" "$(dirname "$transcript")")
+export PATH HERE ROOT NO_COLOR=1
+ln -s "$project" "$ROOT" && mkdir "$scratch/work" && cd "$scratch/work" || exit 1
 
 failures=0 number=0 command='' output='' unmatched='' status=0 wanted=0 target=''
 
