@@ -101,10 +101,8 @@ Source *source_from_bytes(Arena *arena, const char *name, const void *bytes, siz
     size_t lines = 1;
     for (size_t i = 0; i < source->length; i++) lines += source->text[i] == '\n';
     VEC_RESERVE(arena, &source->line_starts, lines);
-    for (const char *line = source->text; *line; line += *line == '\n') {
+    for (const char *line = source->text; *line; line = string_next_line(line))
         VEC_PUSH(arena, &source->line_starts, (uint32_t)(line - source->text));
-        line += strcspn(line, "\n");
-    }
     return source;
 }
 

@@ -16,6 +16,10 @@ void text_add_char(Text *text, char character);
 void text_printf(Text *text, const char *format, ...) PRINTF_LIKE(2);
 /* Adds text from a user's file, with control characters made harmless for a terminal. */
 void text_add_printable(Text *text, const char *bytes, size_t length);
+/* The same for a whole string. */
+static inline void text_add_untrusted(Text *text, const char *string) {
+    text_add_printable(text, string, strlen(string));
+}
 /* The same for a whole file: white space stays, and the rest become octal escapes, which mean the
  * same in a string of assembly. */
 void text_add_escaping_controls(Text *text, const char *bytes, size_t length);

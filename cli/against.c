@@ -134,7 +134,7 @@ static Status report_function(const Fragments *f, const char *name) {
     if (f->json) cJSON_AddItemToArray(f->json, report_json(&job, done ? &result : NULL, &diag));
     else {
         text_add(&text, !done ? "ERROR " : status ? "FAIL  " : "pass  ");
-        text_add_printable(&text, name, strlen(name));
+        text_add_untrusted(&text, name);
         text_printf(&text, status ? "\n" : " (%s)\n", remark);
         if (done) report_findings(&text, &job, &result.findings);
     }

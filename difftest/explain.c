@@ -66,7 +66,7 @@ static void note_store(void *context, const Wave *wave, const StepRecord *record
 }
 
 static void add_element(Text *text, const Argument *got, const Argument *expected, size_t index) {
-    text_add_printable(text, got->name, strlen(got->name));
+    text_add_untrusted(text, got->name);
     text_printf(text, "[%zu] is ", index);
     element_add_value(text, got->element, compare_element_at(got, index));
     text_add(text, ", but should be ");

@@ -73,7 +73,7 @@ static void add_remark(const Compilation *compilation, Span span, const char *ve
     Text *text = compilation->options->remarks;
     if (!text) return;
     if (span.source) {
-        text_add_printable(text, span.source->name, strlen(span.source->name));
+        text_add_untrusted(text, span.source->name);
         text_printf(text, ":%u:%u: ", span.line, span.column);
     }
     text_printf(text, "remark: %s %s: %s\n", compilation->pass->name, verdict,

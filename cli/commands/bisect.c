@@ -65,7 +65,7 @@ static const char *choose_oracle(Arena *arena, const Job *job, BisectRequest *re
     if (diag_failed(&why)) {
         text_add(&text, "\nThe source gives no answer: ");
         if (why.span.line) text_printf(&text, "%s:%u: ", why.span.source->name, why.span.line);
-        text_add_printable(&text, why.message, strlen(why.message));
+        text_add_untrusted(&text, why.message);
     }
     return text_string(&text);
 }

@@ -32,7 +32,8 @@ static Status lower(Arena *arena, const Options *options) {
     Input input;
     Job job;
     bool done = input_open(arena, options->inputs.items[0], options, &input, &diag) &&
-                job_load(arena, &input, 0, options, &job, &diag) && write_assembly(&job, &diag);
+                job_load(arena, &input, 0, options, &job, &diag) &&
+                job_check_pass_options(&job, &diag) && write_assembly(&job, &diag);
     Status status = done ? STATUS_OK : terminal_error(&diag);
     input_close(&input);
     return status;

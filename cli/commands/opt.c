@@ -35,23 +35,13 @@ static bool optimize(Arena *arena, const Options *options, Program *program, Dia
     return succeeded && file_write(path ? path : "-", text_string(&text), text.length, diag);
 }
 
-/* The loader would take the pass options as meant for the lowering, which assembly skips. */
-static Options options_for_loading(Arena *arena, const Options *options) {
-    Options loading = {.inputs = options->inputs};
-    VEC_FOR(option, &options->given)
-        if (string_in_list(option->spec->name, "--target --wave"))
-            VEC_PUSH(arena, &loading.given, *option);
-    return loading;
-}
-
 static Status opt(Arena *arena, const Options *options) {
     Diag diag = {.arena = arena};
     if (!check_input(options, &diag)) return terminal_error(&diag);
     Input input;
     Job job;
-    Options loading = options_for_loading(arena, options);
-    bool succeeded = input_open(arena, options->inputs.items[0], &loading, &input, &diag) &&
-                     job_load(arena, &input, 0, &loading, &job, &diag) &&
+    bool succeeded = input_open(arena, options->inputs.items[0], options, &input, &diag) &&
+                     job_load(arena, &input, 0, options, &job, &diag) &&
                      optimize(arena, options, job.loaded.program, &diag);
     Status status = succeeded ? STATUS_OK : terminal_error(&diag);
     input_close(&input);

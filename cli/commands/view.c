@@ -147,7 +147,7 @@ static Status conclude(Arena *arena, const View *view) {
     VEC_FOR(finding, findings) {
         const char *line = arena_printf(arena, "%s: %s: %s", view->session->subject.name,
                                         finding_kind_name(finding->kind), finding->message);
-        text_add_printable(&report, line, strlen(line));
+        text_add_untrusted(&report, line);
         text_add_char(&report, '\n');
     }
     fputs(text_string(&report), stderr);

@@ -101,8 +101,7 @@ static bool load_or_reuse(Arena *arena, Input *input, Job *job, Diag *diag) {
     return true;
 }
 
-/* Ignoring one of these would look like a pass that changes nothing. */
-static bool check_pass_options(const Job *job, Diag *diag) {
+bool job_check_pass_options(const Job *job, Diag *diag) {
     if (job->loaded.unit || option_find(&job->options, "--against")) return true;
     for (const OptionSpec *spec = pass_options; spec->name; spec++)
         if (option_find(&job->options, spec->name))
@@ -143,7 +142,7 @@ bool job_load(Arena *arena, Input *input, size_t index, const Options *options, 
     if (kernel) request->kernel = kernel->value;
     job->test.launch.span = kernel && kernel->span.source ? kernel->span : header.kernel_span;
     return mode_from_options(&job->options, &request->mode, diag) &&
-           load_or_reuse(arena, input, job, diag) && check_pass_options(job, diag);
+           load_or_reuse(arena, input, job, diag);
 }
 
 /* Returns the argument that a trial run overran, if it may grow, and the length it needs. */
@@ -189,7 +188,8 @@ static bool grow_default_buffers(Arena *arena, Job *job, Diag *diag) {
 
 bool job_prepare(Arena *arena, Input *input, size_t index, const Options *options, Job *job,
                  Diag *diag) {
-    if (!job_load(arena, input, index, options, job, diag)) return false;
+    if (!job_load(arena, input, index, options, job, diag) || !job_check_pass_options(job, diag))
+        return false;
     const CaseEntry *entry = &input->entries.items[index];
     const Program *program = job->loaded.program;
     Launch *launch = &job->test.launch;

@@ -45,3 +45,6 @@ bool job_prepare(Arena *arena, Input *input, size_t index, const Options *option
 /* The first half of job_prepare: the program alone. */
 bool job_load(Arena *arena, Input *input, size_t index, const Options *options, Job *job,
               Diag *diag);
+/* Refuses --disable and its kin where no pass of the lowering ran, since ignoring one would look
+ * like a pass that changes nothing. job_prepare does this itself. */
+bool job_check_pass_options(const Job *job, Diag *diag);

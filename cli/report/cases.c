@@ -23,9 +23,9 @@ typedef struct {
 static void add_verdict(Text *text, const Job *job, Status status, const char *remark) {
     static const char *const words[] = {"pass ", "FAIL ", "ERROR"};
     text_printf(text, "%s ", words[status]);
-    text_add_printable(text, job->file, strlen(job->file));
+    text_add_untrusted(text, job->file);
     if (*job->name) text_add(text, ": ");
-    text_add_printable(text, job->name, strlen(job->name));
+    text_add_untrusted(text, job->name);
     if (remark && status == STATUS_OK) text_printf(text, " (%s)", remark);
     text_add_char(text, '\n');
 }

@@ -6,10 +6,6 @@
 
 enum { LINE_WIDTH = 100, LONGEST_DESCRIPTION = 60 };
 
-static void add_untrusted(Text *text, const char *string) {
-    text_add_printable(text, string, strlen(string));
-}
-
 static void add_extent(Text *text, const uint32_t extent[3], unsigned dimensions) {
     for (unsigned axis = 0; axis < dimensions; axis++)
         text_printf(text, "%s%u", axis ? " x " : "", extent[axis]);
@@ -17,7 +13,7 @@ static void add_extent(Text *text, const uint32_t extent[3], unsigned dimensions
 
 static void add_argument(Text *text, const Argument *argument, const char *description) {
     text_add(text, "  ");
-    add_untrusted(text, argument->name);
+    text_add_untrusted(text, argument->name);
     text_add(text, " = ");
     if (argument->kind == PARAMETER_LOCAL)
         text_printf(text, "%zu bytes of local memory", argument->size);
@@ -41,7 +37,7 @@ void report_launch(Text *text, const Job *job) {
     const Launch *launch = &job->test.launch;
     Mode mode = job->loaded.program->mode;
     text_add(text, job->kernel->is_snippet ? "" : "kernel ");
-    add_untrusted(text, job->kernel->name);
+    text_add_untrusted(text, job->kernel->name);
     text_printf(text, " on %s, wave%u%s%s\n  ", mode.target->name, mode.wave_size,
                 job->loaded.maker ? ", " : "", job->loaded.maker ? job->loaded.maker : "");
     add_extent(text, launch->grid, launch->dimensions);
@@ -81,7 +77,7 @@ void report_buffers(Text *text, const Job *job, uint64_t most_elements) {
             continue;
         size_t count = buffer_count(argument), shown = MIN(count, most_elements);
         text_add_char(text, '\n');
-        add_untrusted(text, argument->name);
+        text_add_untrusted(text, argument->name);
         if (shown < count) text_printf(text, " (the first %zu of %zu; see --show)", shown, count);
         text_add_char(text, '\n');
         add_elements(text, argument, shown);
@@ -90,7 +86,7 @@ void report_buffers(Text *text, const Job *job, uint64_t most_elements) {
 
 static void add_place(Text *text, Span span) {
     text_add(text, "    ");
-    add_untrusted(text, span.source->name);
+    text_add_untrusted(text, span.source->name);
     text_printf(text, ":%u: ", span.line);
 }
 
@@ -98,7 +94,7 @@ void report_findings(Text *text, const Job *job, const Findings *findings) {
     const Program *program = job->loaded.program;
     VEC_FOR(finding, findings) {
         text_printf(text, "  %s: ", finding_kind_name(finding->kind));
-        add_untrusted(text, finding->message);
+        text_add_untrusted(text, finding->message);
         text_add_char(text, '\n');
         if (!finding->instruction) continue;
         Span origin = finding->instruction->origin.span;

@@ -19,7 +19,7 @@ static void echo_source(Printer *printer, Span span) {
         return;
     if (span.source != printer->file) {
         text_add(printer->text, "; source: ");
-        text_add_printable(printer->text, span.source->name, strlen(span.source->name));
+        text_add_untrusted(printer->text, span.source->name);
         text_add_char(printer->text, '\n');
     }
     printer->file = span.source;

@@ -15,7 +15,7 @@ static bool is_movable(Compilation *compilation, Text *warnings) {
     if (culprit == NOWHERE) return true;
     const Instruction *instruction = &compilation->program->code.items[culprit];
     Span span = program_span(compilation->program, instruction);
-    text_add_printable(warnings, span.source->name, strlen(span.source->name));
+    text_add_untrusted(warnings, span.source->name);
     text_printf(warnings, ":%u:%u: warning: the file is left unchanged: %s\n", span.line,
                 span.column,
                 instruction->opcode == OP_s_getpc_b64
